@@ -1,0 +1,29 @@
+"""Bayesian decision-making made visible: `forage`, `doors` and `restaurant` each run a mode."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bayesian_agent import beliefs, selectors
+    from bayesian_agent.api import doors, forage, restaurant
+    from bayesian_agent.batch.result import Result
+    from bayesian_agent.draws import Draws
+    from bayesian_agent.errors import UserError
+
+__version__ = "0.1.0"
+__all__ = ["Draws", "Result", "UserError", "beliefs", "doors", "forage", "restaurant", "selectors"]
+
+_HOMES = {"Draws": "draws", "Result": "batch.result", "UserError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `--help` does not wait for NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name in ("beliefs", "selectors"):
+        return import_module(f"{__name__}.{name}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,113 @@
+"""The Python interface. Bad input raises `UserError`, a kind of ValueError."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from os import PathLike, fspath
+from typing import Any
+
+from bayesian_agent.batch.result import Result
+from bayesian_agent.batch.workers import Workers
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes import MODES, load
+from bayesian_agent.request import Request
+
+Agents = str | type | Sequence[str | type]
+Sweep = Mapping[str, Iterable[Any]]
+
+
+def forage(
+    agents: Agents = (),
+    *,
+    world: str | None = None,
+    seed: int = 42,
+    run: int | None = None,
+    sweep: Sweep | None = None,
+    rows: str = "summary",
+    jobs: int = 1,
+    executor: Executor | None = None,
+    **settings: Any,
+) -> Result:
+    """Compare foragers. Any setting is a keyword: `runs=2000`, `sight=3`, `belief="normal-gamma"`.
+
+    `agents` are names, `FILE.py:Class` or classes of your own. `rows` is "summary", "per-run",
+    "per-step" or "beliefs". `sweep` maps settings to the values to cross. `run` picks one run of
+    the seed. Neither `jobs` nor `executor` changes the result.
+    """
+    return _run("forage", agents, world, seed, run, sweep, rows, Workers(jobs, executor), settings)
+
+
+def doors(
+    agents: Agents = (),
+    *,
+    experiment: str | None = None,
+    seed: int = 42,
+    run: int | None = None,
+    sweep: Sweep | None = None,
+    rows: str = "summary",
+    jobs: int = 1,
+    executor: Executor | None = None,
+    **settings: Any,
+) -> Result:
+    """Run one two-door experiment, or all of them. The keywords are as in `forage`."""
+    workers = Workers(jobs, executor)
+    return _run("doors", agents, experiment, seed, run, sweep, rows, workers, settings)
+
+
+def restaurant(
+    agents: Agents = (),
+    *,
+    scenario: str | PathLike[str] | None = None,
+    seed: int = 42,
+    run: int | None = None,
+    sweep: Sweep | None = None,
+    rows: str = "summary",
+    jobs: int = 1,
+    executor: Executor | None = None,
+    **settings: Any,
+) -> Result:
+    """Infer a walker's tastes and biases in a named scenario or a file; or, with `agents`, walk.
+
+    The keywords are as in `forage`. Pass a dotted name as `**{"Veg.later": 20}`.
+    """
+    preset = fspath(scenario) if isinstance(scenario, PathLike) else scenario
+    workers = Workers(jobs, executor)
+    return _run("restaurant", agents, preset, seed, run, sweep, rows, workers, settings)
+
+
+def answer(request: Request, workers: Workers) -> Result:
+    """Where the three calls above and the command line meet."""
+    return load(request.mode, "report").run(request, workers)
+
+
+def _run(
+    mode: str,
+    agents: Agents,
+    preset: str | None,
+    seed: int,
+    run: int | None,
+    sweep: Sweep | None,
+    rows: str,
+    workers: Workers,
+    settings: Mapping[str, Any],
+) -> Result:
+    if isinstance(agents, str):
+        agents = [name.strip() for name in agents.split(",")]
+    for name, values in (sweep or {}).items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise UserError(f"sweep: '{name}' needs a list of values, not {values!r}")
+    request = Request(
+        mode,
+        seed=_plain(seed),
+        run=_plain(run),
+        agents=tuple(agents) if isinstance(agents, Iterable) else (agents,),
+        preset=None if preset is None else str(preset),
+        rows=match_name(str(rows), ("summary", *MODES[mode].rows), "kind of row"),
+        changes={name: _plain(value) for name, value in settings.items()},
+        sweep={name: list(map(_plain, values)) for name, values in (sweep or {}).items()},
+    )
+    return answer(request, workers)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,0 +1,1 @@
+"""What every mode needs in batch: workers, statistics, tables, figures and files."""

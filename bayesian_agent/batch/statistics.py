@@ -1,0 +1,103 @@
+"""Means and 95% intervals that come out the same to the last bit however runs are chunked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesian_agent.arrays import Floats
+
+Z_95 = 1.959963984540054
+
+# Floating-point sums depend on their order, but sums of whole numbers below 2**53 do not. So a
+# value is written as digits in these units, and each digit is summed over the runs by itself.
+_UNITS = 2.0 ** np.arange(84, -85, -28)
+
+
+def _digit_sums(values: Floats) -> Floats:
+    sums = np.zeros((len(_UNITS), *values.shape[:-1]))
+    largest = np.abs(values).max(initial=0)
+    for place, unit in enumerate(_UNITS):
+        if largest >= unit / 2:
+            digits = np.rint(values / unit)
+            sums[place] = digits.sum(axis=-1)
+            values = values - digits * unit
+            if not values.any():
+                break
+    return sums
+
+
+def _value(digit_sums: Floats) -> Floats:
+    return sum(digits * unit for digits, unit in zip(digit_sums[::-1], _UNITS[::-1], strict=True))  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The count, sum and sum of squares over runs. Tallies of chunks add with `+`."""
+
+    count: int
+    sums: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> "Tally":
+        """Tally the last axis, keeping any others."""
+        values = values.astype(float)
+        return cls(values.shape[-1], _digit_sums(values), _digit_sums(values * values))
+
+    @classmethod
+    def stack(cls, tallies: list["Tally"]) -> "Tally":
+        """Tallies of the same runs, such as one for each step, along a new first axis."""
+        sums = np.stack([tally.sums for tally in tallies], axis=1)
+        return cls(tallies[0].count, sums, np.stack([tally.squares for tally in tallies], axis=1))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.count + other.count, self.sums + other.sums, self.squares + other.squares)
+
+    @property
+    def total(self) -> Floats:
+        return _value(self.sums)
+
+    @property
+    def mean(self) -> Floats:
+        return self.total / self.count
+
+    @property
+    def ci(self) -> Floats | None:
+        """Half the width of the mean's 95% Student-t interval. One run has none."""
+        if self.count < 2:
+            return None
+        squares = _value(self.squares)
+        spread = squares - self.total * self.mean
+        spread = np.where(spread > 1e-15 * squares, spread, 0)  # below that it is only rounding
+        return _t_95(self.count - 1) * np.sqrt(spread / (self.count - 1) / self.count)
+
+
+def _t_95(freedom: int) -> float:
+    if freedom >= 500:
+        # Fisher's expansion is within 1e-7 here, and spares most commands SciPy's slow import.
+        z = Z_95
+        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
+
+
+def wilson(rate: Any, count: int) -> tuple[Any, Any]:
+    """The ends of a rate's 95% Wilson interval, which does not collapse at 0 or 1."""
+    pull = Z_95**2 / count
+    centre = (rate + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return centre - half, centre + half
+
+
+def wilson_ci(rate: float, count: int) -> float | None:
+    """Half the width of that interval. One run has none."""
+    low, high = wilson(rate, count)
+    return float(high - low) / 2 if count > 1 else None
+
+
+def number(value: Any) -> float | None:
+    """A plain float for a row, or None where there is no value."""
+    return None if value is None or np.isnan(value) else float(value)

@@ -1,0 +1,74 @@
+"""Tables for people: aligned text for a terminal, and HTML for Jupyter."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bayesian_agent.text import printable, spelled
+
+Row = dict[str, Any]
+
+_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?( ± +\S+)?|-?")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells that are already text. Columns of numbers are aligned to the right."""
+
+    title: str
+    header: Sequence[str]
+    cells: Sequence[Sequence[str]]
+
+    @classmethod
+    def of(
+        cls, title: str, rows: Sequence[Row], digits: Mapping[str, int] | None = None
+    ) -> "Table":
+        """Rows as they are, with `x_ci` shown beside `x`. Floats named in `digits` are rounded."""
+        names = [name for name in rows[0] if not name.endswith("_ci")] if rows else []
+        places = digits or {}
+        cells = [
+            [cell(row[name], places.get(name), row.get(f"{name}_ci")) for name in names]
+            for row in rows
+        ]
+        return cls(title, names, cells)
+
+    def lines(self) -> Iterator[str]:
+        # Padded here because rich's Table needs seconds for the thousands of rows of --per-run.
+        from rich.cells import cell_len
+
+        columns = []
+        for heading, *cells in zip(self.header, *self.cells, strict=True):
+            texts = [printable(text) for text in (heading, *cells)]
+            width = max(map(cell_len, texts))
+            texts.insert(1, "-" * width)
+            pad = str.rjust if all(map(_NUMBER.fullmatch, cells)) else str.ljust
+            columns.append([pad(text, width + len(text) - cell_len(text)) for text in texts])
+        yield printable(self.title)
+        yield from ("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+    def html(self, most_rows: int = 60) -> str:
+        def line(tag: str, texts: Sequence[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in texts) + "</tr>"
+
+        body = "".join(line("td", cells) for cells in self.cells[:most_rows])
+        hidden = len(self.cells) - most_rows
+        more = f"<p>and {hidden:,} more rows</p>" if hidden > 0 else ""
+        caption = f"<caption>{escaped(self.title)}</caption>"
+        return f"<table>{caption}{line('th', self.header)}{body}</table>{more}"
+
+
+def cell(value: Any, digits: int | None = None, ci: float | None = None) -> str:
+    """A value for a table: rounded if `digits` is given, and with its interval if it has one."""
+    if value is None:
+        return "-"
+    if digits is None or not isinstance(value, float):
+        return spelled(value)
+    text = f"{value:z.{digits}f}"
+    return text if ci is None else f"{text} ± {ci:.{digits}f}"
+
+
+def escaped(text: str) -> str:
+    """Text for HTML. Jupyter would typeset what stands between two dollar signs in one element."""
+    return html.escape(printable(text)).replace("$", "<span>$</span>")

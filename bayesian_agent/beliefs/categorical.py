@@ -1,0 +1,85 @@
+"""Categorical: which one of several hypotheses is true."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats
+from bayesian_agent.draws import Draws
+
+
+def total(terms: Floats) -> Floats:
+    """The sum over the first axis, rounded alike for one run and for many.
+
+    NumPy adds a lone column pairwise and several columns row by row, which can differ in the
+    last bit. A running sum is always row by row.
+    """
+    return np.cumsum(terms, axis=0)[-1] if terms.size == len(terms) else terms.sum(axis=0)
+
+
+def log_total(log_terms: Floats) -> Floats:
+    """log(sum(exp(terms))) over the first axis, without overflow. All -inf gives -inf."""
+    peak = np.maximum(log_terms.max(axis=0), np.finfo(float).min)
+    scaled = np.exp(log_terms - peak)
+    with np.errstate(divide="ignore"):
+        return peak + np.log(scaled.sum() if scaled.ndim == 1 else total(scaled))
+
+
+@dataclass(frozen=True)
+class Categorical:
+    """log(prior * likelihood) of each hypothesis: shape (hypotheses,) or (hypotheses, runs).
+
+    In plain probabilities a belief soon rounds to exactly 1 and can never recover. Dividing by
+    the evidence waits until someone asks for a probability.
+    """
+
+    log_weight: Floats
+
+    def update(self, log_likelihood: Floats) -> "Categorical":
+        """Bayes' rule: posterior ∝ prior * likelihood."""
+        return Categorical(self.log_weight + log_likelihood)
+
+    def predict(self, log_transition: Floats) -> "Categorical":
+        """Let the truth move: P(new) = sum over old of P(old) * transition[old, new]."""
+        per_run = log_transition.reshape(log_transition.shape + (1,) * (self.log_weight.ndim - 1))
+        return Categorical(log_total(self.log_weight[:, None] + per_run))
+
+    @property
+    def log_evidence(self) -> Floats:
+        """The log probability of everything seen so far, if the prior summed to 1."""
+        return log_total(self.log_weight)
+
+    @property
+    def probabilities(self) -> Floats:
+        return np.exp(self.log_weight - self.log_evidence)
+
+    def payoffs(self, values: Floats) -> "Payoffs":
+        """The belief about what each option pays, given `values[hypothesis, option]`."""
+        return Payoffs(self.probabilities.reshape(len(values), 1, -1), values[:, :, None])
+
+
+@dataclass(frozen=True)
+class Payoffs:
+    """What a selector sees of a Categorical: an uncertain number for each (option, run)."""
+
+    probabilities: Floats  # (hypotheses, 1, runs)
+    values: Floats  # (hypotheses, options, 1)
+
+    @property
+    def mean(self) -> Floats:
+        return total(self.probabilities * self.values)
+
+    @property
+    def sd(self) -> Floats:
+        return np.sqrt(total(self.probabilities * (self.values - self.mean) ** 2))
+
+    def draw(self, draws: Draws) -> Floats:
+        """Draw one hypothesis for each run, and read every option's payoff from that one."""
+        passed = self.probabilities[:-1, 0].cumsum(axis=0) < draws[0].uniform("belief")
+        return self.values[passed.sum(axis=0), :, 0].T
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        values, weights = np.broadcast_arrays(self.values, self.probabilities)
+        tails = [(1 - level) / 2, (1 + level) / 2]
+        low, high = np.quantile(values, tails, axis=0, weights=weights, method="inverted_cdf")
+        return low, high

@@ -1,0 +1,50 @@
+"""Normal-Normal: an unknown mean, seen through noise of known variance."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats
+from bayesian_agent.beliefs.belief import Conjugate
+from bayesian_agent.draws import Draws
+
+# Keeps 0/0 out of a noiseless observation, and is far too small to move any other result.
+_TINY = 1e-300
+_standard_quantile = np.vectorize(NormalDist().inv_cdf, otypes=[float])
+
+
+@dataclass(frozen=True)
+class Normal(Conjugate):
+    """mean ~ Normal(`mean`, `variance`), and an observation ~ Normal(mean, `noise_variance`)."""
+
+    mean: Floats
+    variance: Floats
+    noise_variance: Floats
+
+    def update(self, observed: Floats, weight: float | Floats = 1.0) -> "Normal":
+        """Precisions add, and the mean moves by the observation's share of the total."""
+        noise = self.noise_variance + _TINY
+        total = weight * self.variance + noise
+        gain = weight * self.variance / total
+        # Not (1 - gain) * variance, which rounds to 0 under a huge prior.
+        variance = self.variance * (noise / total)
+        return Normal(self.mean + gain * (observed - self.mean), variance, self.noise_variance)
+
+    def forget(self, prior: Self, share: float) -> "Normal":
+        """Precision is what adds up, so that is what fades; the mean follows its weights."""
+        kept, restored = (1 - share) * prior.variance, share * self.variance
+        total = kept + restored + _TINY
+        mean = self.mean + restored / total * (prior.mean - self.mean)
+        return Normal(mean, self.variance * (prior.variance / total), self.noise_variance)
+
+    @property
+    def sd(self) -> Floats:
+        return np.sqrt(self.variance)
+
+    def draw(self, draws: Draws) -> Floats:
+        return self.mean + self.sd * draws.normal("belief")
+
+    def quantile(self, probability: float | Floats) -> Floats:
+        return self.mean + self.sd * _standard_quantile(probability)

@@ -1,0 +1,101 @@
+"""Reading --config: a Python file of settings, or an earlier result to run again."""
+
+import json
+import sys
+from collections.abc import Mapping
+from contextlib import redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from bayesian_agent.batch.result import FORMAT_VERSION
+from bayesian_agent.errors import UserError, blame, match_name, read_text
+from bayesian_agent.modes import MODES
+from bayesian_agent.request import Request
+from bayesian_agent.settings import explain
+from bayesian_agent.text import canonical, listed
+
+_LARGEST_RESULT = 500 * 10**6
+
+
+def read_config(path: Path) -> dict[str, Request]:
+    """The starting request of each mode that the file speaks of."""
+    if path.suffix.lower() == ".json":
+        request = _read_result(path)
+        return {request.mode: request}
+    if path.suffix.lower() == ".py":
+        return _read_python(path)
+    raise UserError(f"--config {path}: expected a .py of settings or a result's .json")
+
+
+def _read_python(path: Path) -> dict[str, Request]:
+    source = read_text(path)
+    defined: dict[str, Any] = {"__name__": "config", "__file__": str(path)}
+    try:
+        with redirect_stdout(sys.stderr):
+            exec(compile(source, str(path), "exec"), defined)
+    except (Exception, SystemExit) as error:
+        raise blame(error, str(path)) from error
+    requests = {}
+    for name, value in defined.items():
+        if name.startswith("_") or callable(value) or isinstance(value, ModuleType):
+            continue
+        if not isinstance(value, Mapping):
+            raise UserError(
+                f"{path}: '{name}' would have no effect. Settings go inside the dictionary "
+                f"{listed([mode.upper() for mode in MODES], 'or')}, as in "
+                'FORAGE = {"sight": 3}. Start a name of your own with an underscore.'
+            )
+        mode = canonical(match_name(name, map(str.upper, MODES), "section", str(path)))
+        if mode in requests:
+            raise UserError(f"{path}: {mode.upper()} is defined twice, in different letter case")
+        requests[mode] = Request(mode, config=value, config_source=str(path))
+    return requests
+
+
+class _Asked(BaseModel, defer_build=True, extra="forbid"):
+    preset: str | None = None
+    agents: tuple[str, ...] = ()
+    run: int | None = None
+    rows: str = "summary"
+    set: dict[str, Any] = {}
+    sweep: dict[str, list[Any]] = {}
+
+
+class _Saved(BaseModel, defer_build=True):
+    mode: str
+    format: int = FORMAT_VERSION
+    seed: int
+    settings: dict[str, Any]
+    request: _Asked | None = None
+
+
+def _read_result(path: Path) -> Request:
+    text = read_text(path, _LARGEST_RESULT)
+    try:
+        saved = _Saved.model_validate(json.loads(text))
+    except ValidationError as error:
+        raise UserError(f"{path} is not a result of this program: {explain(error, {})}") from None
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not valid JSON: {error}") from None
+    if saved.format > FORMAT_VERSION:
+        raise UserError(f"{path} was written by a newer bayesian-agent. Upgrade to read it.")
+    mode = match_name(saved.mode, MODES, "mode", str(path))
+    asked = saved.request or _Asked()
+    # `settings` has the last word, so that editing it in the file has the effect one expects.
+    in_force = {canonical(name): value for name, value in saved.settings.items()}
+    return Request(
+        mode,
+        seed=saved.seed,
+        run=asked.run,
+        agents=asked.agents,
+        preset=asked.preset,
+        rows=match_name(asked.rows, ("summary", *MODES[mode].rows), "kind of row", str(path)),
+        config=saved.settings,
+        changes={name: in_force.get(canonical(name), value) for name, value in asked.set.items()},
+        sweep=asked.sweep,
+        config_source=str(path),
+        replay=True,
+    )

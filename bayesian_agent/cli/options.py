@@ -1,0 +1,97 @@
+"""The options. This file imports nothing slow, so that `--help` answers at once."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from bayesian_agent import __version__
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes import MODES
+
+PRESETS = list(dict.fromkeys(mode.preset for mode in MODES.values()))
+ROWS = list(dict.fromkeys(rows for mode in MODES.values() for rows in mode.rows))
+SHORTCUTS = list(dict.fromkeys(name for mode in MODES.values() for name in mode.shortcuts))
+
+_HELP = {
+    "world": "a named bundle of settings",
+    "experiment": "one experiment, or all",
+    "scenario": "a named scenario, a FILE.toml, or all",
+    "runs": "how many runs to average",
+    "steps": "how long a run lasts",
+    "belief": "the belief family",
+    "moves": "the observed paths, as in uuuul,uuuul",
+    "per-run": "one row a run",
+    "per-step": "one row a step",
+    "beliefs": "one row an agent and food, beside the truth",
+}
+_EXAMPLES = """examples:
+  %(prog)s --mode forage
+  %(prog)s --mode forage --batch --agent thompson,ucb --sweep sight=2,5,8
+  %(prog)s --mode doors --batch --experiment e03 --plot e03.png
+  %(prog)s --mode restaurant --batch --moves uurruuulu
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See --help.")
+
+
+def parse(arguments: Sequence[str] | None, program: str) -> argparse.Namespace:
+    parser = _parser(program)
+    known = [name for action in parser._actions for name in action.option_strings]
+    words = []
+    for word in sys.argv[1:] if arguments is None else arguments:
+        name, equals, value = word.partition("=")
+        is_option = word.startswith("--")
+        words.append(match_name(name, known, "option") + equals + value if is_option else word)
+    return parser.parse_args(words)
+
+
+def _parser(program: str) -> _Parser:
+    parser = _Parser(
+        prog=program,
+        usage="%(prog)s [--mode MODE] [--batch] [options]",
+        description="Watch Bayesian agents learn and decide. With no options the forager opens.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--version", action="version", version=f"bayesian-agent {__version__}")
+    add("--list", action="store_true", help="show the mode's agents, presets and settings")
+
+    add = parser.add_argument_group("what to run").add_argument
+    add("--mode", help=f"{', '.join(MODES)} (default: the first)")
+    add("--agent", action="append", metavar="A,B", help="agents, or your own as FILE.py:Class")
+    for name in PRESETS:
+        add(f"--{name}", metavar="NAME", help=_help(name))
+    for name in SHORTCUTS:
+        add(f"--{name}", help=_help(name))
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="any setting; repeatable")
+    add("--config", metavar="FILE", help="a .py of settings, or a result's .json to run again")
+    add("--seed", type=int, metavar="N", help="default: 42 in batch, a new one live")
+    add("--run", type=int, metavar="K", help="only run K of that seed, from 0")
+    add("--ascii", action="store_true", help="plain characters only")
+
+    add = parser.add_argument_group("without a screen").add_argument
+    add("--batch", action="store_true", help="print results")
+    add("--sweep", action="append", metavar="NAME=A,B", help="try each value; repeatable, crossed")
+    for name in ROWS:
+        add(f"--{name}", dest=name, action="store_true", default=None, help=_help(name))
+    add("--format", help="table (default), json or csv")
+    add("--out", metavar="FILE", help="write to a .txt, .json or .csv file")
+    add("--plot", metavar="PATH", help="a .png, .svg or .pdf, or a folder for a file a figure")
+    add("--jobs", type=int, metavar="N", help="worker processes; the results stay the same")
+    return parser
+
+
+def modes_with(option: str) -> list[str]:
+    return [
+        name for name, mode in MODES.items() if option in (mode.preset, *mode.rows, *mode.shortcuts)
+    ]
+
+
+def _help(option: str) -> str:
+    users = modes_with(option)
+    return ("" if len(users) == len(MODES) else f"{', '.join(users)}: ") + _HELP.get(option, option)

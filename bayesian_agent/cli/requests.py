@@ -1,0 +1,87 @@
+"""From options to a Request, and from a Request back to the command that replays it."""
+
+import os
+import shlex
+import subprocess
+from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bayesian_agent.cli.options import PRESETS, ROWS, SHORTCUTS, modes_with
+from bayesian_agent.errors import UserError
+from bayesian_agent.modes import MODES
+from bayesian_agent.request import Request
+from bayesian_agent.text import canonical, listed, spelled
+
+
+def apply_options(options: Namespace, start: Request) -> Request:
+    """The request that the config file began, with the options laid over it."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    for name in (*PRESETS, *ROWS, *SHORTCUTS):
+        if name in given and start.mode not in (users := modes_with(name)):
+            raise UserError(f"--{name} is not for {start.mode}. It needs --mode {users[0]}.")
+    rows = [name for name in ROWS if name in given]
+    if len(rows) > 1:
+        raise UserError(f"choose one of {listed([f'--{name}' for name in rows])}")
+
+    changes = _named(options.set, "--set")
+    for name in SHORTCUTS:
+        if name in given:
+            if name in map(canonical, changes):
+                raise UserError(f"'{name}' is given twice, by --{name} and by --set")
+            changes[name] = given[name]
+    sweep = {
+        name: [value.strip() for value in text.split(";" if ";" in text else ",") if value.strip()]
+        for name, text in _named(options.sweep or [], "--sweep").items()
+    }
+    agents = [name.strip() for text in options.agent or [] for name in text.split(",")]
+    preset = given.get(MODES[start.mode].preset)
+    return replace(
+        start,
+        seed=given.get("seed", start.seed),
+        run=given.get("run", start.run),
+        agents=tuple(agents) or start.agents,
+        preset=start.preset if preset is None else preset,
+        rows=rows[0] if rows else start.rows,
+        plot="plot" in given,
+        changes=_without(start.changes, {**changes, **sweep}) | changes,
+        sweep=_without(start.sweep, {**changes, **sweep}) | sweep,
+        replay=start.replay and preset is None,
+    )
+
+
+def command(request: Request, program: str, config: str | None) -> str:
+    """What to type to see this request on the screen again."""
+    words = ["--mode", request.mode, "--seed", str(request.seed)]
+    for option, value in {
+        "run": request.run or None,
+        "config": config,
+        MODES[request.mode].preset: None if request.replay else request.preset,
+        "agent": spelled(request.agents) or None,
+    }.items():
+        if value is not None:
+            words += [f"--{option}", str(value)]
+    for name, setting in request.changes.items():
+        words += ["--set", f"{name}={spelled(setting)}"]
+    quoted = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return f"{program} {quoted}"
+
+
+def _named(assignments: list[str], option: str) -> dict[str, str]:
+    """`name=value` pairs. A later `--set` of a name wins; sweeping one twice is a slip."""
+    values: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals or not name:
+            raise UserError(f"{option} {assignment}: expected name=value")
+        others = _without(values, {name: value})
+        if option == "--sweep" and len(others) < len(values):
+            raise UserError(f"--sweep: '{name}' is swept twice. Put all its values in one list.")
+        values = others | {name: value}
+    return values
+
+
+def _without(values: Mapping[str, Any], names: Mapping[str, Any]) -> dict[str, Any]:
+    dropped = set(map(canonical, names))
+    return {name: value for name, value in values.items() if canonical(name) not in dropped}

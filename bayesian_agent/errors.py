@@ -1,0 +1,66 @@
+"""The error that users see: what is wrong, where, and what would work."""
+
+import traceback
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from bayesian_agent.text import canonical, listed
+
+MEMORY_LIMIT = 2 * 10**9
+
+
+class UserError(ValueError):
+    """Bad input. The command line prints the message and exits 2."""
+
+
+class WorkerDied(RuntimeError):
+    """A worker stopped without an answer. The command line prints the message and exits 1."""
+
+
+def match_name(name: str, known: Iterable[str], what: str, where: str = "") -> str:
+    """The known spelling of `name`, or an error that offers the nearest one."""
+    spellings = {canonical(each): each for each in known}
+    if canonical(name) in spellings:
+        return spellings[canonical(name)]
+    if nearest := get_close_matches(canonical(name)[:80], spellings, n=1):
+        advice = f"Did you mean '{spellings[nearest[0]]}'?"
+    elif 0 < len(spellings) <= 16:
+        advice = f"Choose from {listed(list(spellings.values()), 'or')}."
+    else:
+        advice = "--list shows them all."
+    raise UserError(f"{where + ': ' if where else ''}unknown {what} '{name[:80]}'. {advice}")
+
+
+def read_text(path: str | Path, most_bytes: int = 10**6) -> str:
+    """A user's UTF-8 file, with or without the BOM and line ends that Windows adds."""
+    try:
+        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+            text = file.read(most_bytes + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, RuntimeError) as error:
+        raise UserError(f"cannot read {path}: {error}") from None
+    if len(text.encode()) > most_bytes:
+        raise UserError(f"{path} is larger than the limit of {most_bytes / 1e6:g} MB")
+    return text
+
+
+def blame(error: BaseException, path: str) -> UserError:
+    """Point at the last line of the user's own file that an exception passed through."""
+    if isinstance(error, SyntaxError) and error.filename == path:
+        return UserError(f"{path}, line {error.lineno}: {type(error).__name__}: {error.msg}")
+    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == path]
+    place = f"{path}, line {lines[-1]}" if lines else path
+    return UserError(f"{place}: {type(error).__name__}: {error}")
+
+
+def check_memory(needed_bytes: float, what: str, advice: str) -> None:
+    """Refuse, with the estimate, work that cannot be done in chunks and would not fit."""
+    if needed_bytes > MEMORY_LIMIT:
+        raise UserError(
+            f"{what} would need about {needed_bytes / 1e9:,.1f} GB, "
+            f"and the limit is {MEMORY_LIMIT / 1e9:g} GB. {advice}"
+        )

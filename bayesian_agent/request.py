@@ -1,0 +1,58 @@
+"""What the user asked for. The command line, Python and the screen all make one of these."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.settings import MOST_RUNS
+from bayesian_agent.text import canonical
+
+MOST_CONDITIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Request:
+    mode: str
+    seed: int = 42
+    run: int | None = None  # only this run of the seed
+    agents: tuple[str | type, ...] = ()  # as typed; none means the mode's usual ones
+    preset: str | None = None  # the world, experiment or scenario, as typed
+    rows: str = "summary"  # or one of the mode's other kinds of row, such as "per-run"
+    plot: bool = False  # figures will be wanted, so gather what they need on the way
+
+    # Settings, weakest first: `config`, then the preset's own, then `changes`, then `sweep`.
+    config: Mapping[str, Any] = field(default_factory=dict)
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    sweep: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    config_source: str = ""  # the file that `config` came from
+    replay: bool = False  # `config` is an earlier result's settings, with the preset's among them
+
+    def __post_init__(self) -> None:
+        _check_whole("seed", self.seed, 2**63 - 1)
+        if self.run is not None:
+            _check_whole("run", self.run, MOST_RUNS - 1)
+        changed = {canonical(name) for name in self.changes}
+        for name, values in self.sweep.items():
+            if not values:
+                raise UserError(f"--sweep {name}: give some values, as in {name}=1,2,3")
+            if canonical(name) in changed:
+                raise UserError(f"'{name}' is both set and swept. Drop one of the two.")
+        count = math.prod(map(len, self.sweep.values()))
+        if count > MOST_CONDITIONS:
+            raise UserError(f"--sweep makes {count:,} conditions; the limit is {MOST_CONDITIONS:,}")
+
+    def conditions(self) -> list[dict[str, Any]]:
+        """Every combination of the swept values, still as typed. No sweep gives one, empty."""
+        crossed = product(*self.sweep.values())
+        return [dict(zip(self.sweep, values, strict=True)) for values in crossed]
+
+    def run_numbers(self, runs: int) -> range:
+        return range(runs) if self.run is None else range(self.run, self.run + 1)
+
+
+def _check_whole(name: str, value: object, most: int) -> None:
+    if type(value) is not int or not 0 <= value <= most:
+        raise UserError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")

@@ -1,0 +1,90 @@
+"""Settings: typed, bounded and described once, then built from layers in which later wins."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.text import canonical, spelled
+
+MOST_RUNS = 10_000_000
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+# Bounded so that no sum or square of them can overflow.
+Amount = Annotated[float, Field(ge=-1e6, le=1e6)]
+Size = Annotated[float, Field(ge=0, le=1e6)]
+Runs = Annotated[int, Field(ge=1, le=MOST_RUNS)]
+
+# Where some values came from, such as "--set" or a file's name, and the values by name.
+Layer = tuple[str, Mapping[str, Any]]
+
+
+class Settings(BaseModel):
+    """A mode's settings. Each field has a default and a description, which `--list` shows."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def resolve(cls, *layers: Layer) -> Self:
+        """The defaults under these layers, or an error that names the setting and its source."""
+        values: dict[str, Any] = {}
+        sources: dict[str, str] = {}
+        for source, layer in layers:
+            for typed, value in layer.items():
+                name = match_name(str(typed), cls.model_fields, "setting", source)
+                values[name], sources[name] = value, source
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise explain(error, sources) from None
+
+    @classmethod
+    def named(cls, names: Iterable[str], where: str = "") -> list[str]:
+        """These settings' own spellings."""
+        return [match_name(name, cls.model_fields, "setting", where) for name in names]
+
+    def described(self) -> list[tuple[str, str, str]]:
+        """Each setting's name, its value as one would type it, and its description."""
+        return [
+            (name, spelled(getattr(self, name)), field.description or "")
+            for name, field in type(self).model_fields.items()
+        ]
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        """Accept what people type: `none`, `a,b,c` for a list, and a choice in any case."""
+        annotation = cls.model_fields[str(info.field_name)].annotation
+        forms = (annotation, *get_args(annotation))
+        is_list = any(get_origin(form) is tuple for form in forms)
+        if hasattr(value, "tolist"):
+            value = value.tolist()
+        if isinstance(value, bool) and bool not in forms:
+            raise ValueError("true and false are not values of this setting")
+        if not isinstance(value, str):
+            return (value,) if is_list and isinstance(value, int | float) else value
+        if type(None) in forms and canonical(value) in ("none", "null", ""):
+            return None
+        if is_list:
+            return [part.strip() for part in value.split(",")] if value.strip() else []
+        for form in forms:
+            if get_origin(form) is Literal:
+                return match_name(value, get_args(form), "choice")
+        return value
+
+
+def explain(error: ValidationError, sources: Mapping[str, str]) -> UserError:
+    """Pydantic's first complaint in one line: the source, the setting, the value and the cause."""
+    first = error.errors()[0]
+    cause = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if not first["loc"]:
+        return UserError(cause)
+    name, *path = first["loc"]
+    place = str(name) + "".join(
+        f" entry {part + 1}" if isinstance(part, int) else f", {part}" for part in path
+    )
+    if isinstance(first["input"], str | int | float):
+        place += f"={spelled(first['input'])[:40]}"
+    source = sources.get(str(name))
+    return UserError(f"{source + ': ' if source else ''}{place}: {cause}")

@@ -1,0 +1,116 @@
+"""Students' own agents: loading a class, and pointing at the student's line when it fails."""
+
+import inspect
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from bayesian_agent.errors import UserError, blame, match_name, read_text
+
+
+@lru_cache(maxsize=16)
+def _compiled(source: str, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
+
+
+@dataclass(frozen=True)
+class Student:
+    """A student's class. One from a file carries its source, so that any worker can run it."""
+
+    name: str
+    path: str
+    source: str = ""
+    given: type | None = None
+
+    @classmethod
+    def load(cls, agent: str | type) -> "Student":
+        """From `FILE.py:Class`, or from the class itself."""
+        if isinstance(agent, type):
+            code = getattr(getattr(agent, "choose", None), "__code__", None)
+            student = cls(agent.__name__, code.co_filename if code else "your agent", given=agent)
+        else:
+            path, colon, name = agent.rpartition(":")
+            if not colon or not name or name.lower().endswith(".py"):
+                raise UserError(f"--agent {agent}: name the class too, as in my_agent.py:MyAgent")
+            source = read_text(path)
+            with cls(name, path).blamed():
+                defined = vars(cls(name, path, source)._module())
+            classes = [key for key, value in defined.items() if isinstance(value, type)]
+            if not classes:
+                raise UserError(f"{path} defines no class. An agent is a class with `choose`.")
+            exact = name if name in classes else match_name(name, classes, "class", path)
+            student = cls(exact, path, source)
+        with student.blamed():
+            if not callable(getattr(student._class(), "choose", None)):
+                raise UserError(f"{student.path}: class {student.name} has no `choose` method")
+        return student
+
+    def start(self, seed: int, runs: Iterable[int]) -> list[tuple[Any, np.random.Generator]]:
+        """A new agent and its own generator for each run.
+
+        The file is run afresh each time, so that a global or a class attribute cannot carry what
+        one run learned into another and make results depend on how runs are shared out.
+        """
+        with self.blamed():
+            return [(self._class()(), np.random.default_rng([seed, run])) for run in runs]
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Wrap calls into the student's code. What it prints stays out of the results."""
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        except UserError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise blame(error, self.path) from error
+
+    def wrong_return(self, agent: Any, returned: object, expected: str) -> UserError:
+        code = getattr(inspect.unwrap(agent.choose), "__code__", None)
+        place = f"{code.co_filename}, line {code.co_firstlineno}" if code else self.path
+        return UserError(
+            f"{place}: {self.name}.choose returned {repr(returned)[:60]}. "
+            f"It must return {expected}."
+        )
+
+    def _class(self) -> Any:
+        return self.given or getattr(self._module(), self.name)
+
+    def _module(self) -> ModuleType:
+        module = ModuleType("student_agent")
+        module.__file__ = self.path
+        sys.modules[module.__name__] = module  # dataclasses look their module up
+        folder = str(Path(self.path).parent)
+        if folder not in sys.path:
+            sys.path.append(folder)  # so that it can import its neighbours, as a script can
+        exec(_compiled(self.source, self.path), vars(module))
+        return module
+
+
+def resolve_agents(
+    agents: Sequence[str | type], built_in: Iterable[str]
+) -> dict[str, str | Student]:
+    """Each agent under the name that its rows will carry: a built-in's name, or a Student."""
+    known = list(built_in)
+    resolved: dict[str, str | Student] = {}
+    for agent in agents:
+        if not isinstance(agent, str | type):
+            raise UserError(f"an agent is a name or a class (not an instance), but got {agent!r}")
+        found: str | Student
+        if isinstance(agent, type) or ":" in agent or agent.lower().endswith(".py"):
+            found = Student.load(agent)
+            clashes = found.name in known or resolved.get(found.name, found) != found
+            label = f"{found.path}:{found.name}" if clashes else found.name
+        else:
+            found = label = match_name(agent, known, "agent", "--agent")
+        if label in resolved:
+            raise UserError(f"--agent: '{label}' is named twice")
+        resolved[label] = found
+    return resolved
