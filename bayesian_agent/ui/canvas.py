@@ -1,0 +1,109 @@
+"""A grid of styled cells. Views draw on one; the terminal paints it, and tests read it as text.
+
+A style is a few words, as in "bold red": at most one of COLOURS, and any of EFFECTS. The empty
+style is the terminal's own text colour. Write Unicode freely: `glyphs.py` has the stand-ins.
+"""
+
+from copy import copy
+from functools import cache
+
+from bayesian_agent.ui.glyphs import cells, width_of
+
+# The terminal picks shades that can be read on a dark background and on a light one.
+COLOURS = (
+    *("red", "green", "yellow", "blue", "magenta", "cyan", "white"),
+    *("orange", "purple", "pink", "brown", "grey"),
+)
+EFFECTS = ("bold", "dim", "reverse", "underline")
+
+# A piece of a line: plain text, or text and its style.
+Span = str | tuple[str, str]
+
+
+class Canvas:
+    """x counts columns from the left and y rows from the top. What does not fit is cut off."""
+
+    def __init__(self, width: int, height: int, colour: bool = True, unicode: bool = True) -> None:
+        self.width, self.height = width, height
+        self.colour, self.unicode = colour, unicode  # what the terminal can show
+        self._characters = [[" "] * width for _ in range(height)]
+        self._styles = [[""] * width for _ in range(height)]
+        self._left = self._top = 0
+
+    def region(
+        self, x: int, y: int, width: int | None = None, height: int | None = None
+    ) -> "Canvas":
+        """A window on the same cells, with its own origin. By default it reaches the far edges."""
+        x, y = min(max(x, 0), self.width), min(max(y, 0), self.height)
+        part = copy(self)
+        part._left, part._top = self._left + x, self._top + y
+        part.width = max(0, min(self.width - x, self.width if width is None else width))
+        part.height = max(0, min(self.height - y, self.height if height is None else height))
+        return part
+
+    def columns(self, count: int, gap: int = 1) -> list["Canvas"]:
+        """Regions of equal width, side by side."""
+        pitch = (self.width + gap) // count
+        return [self.region(index * pitch, 0, pitch - gap) for index in range(count)]
+
+    def put(self, x: int, y: int, text: str, style: str = "") -> int:
+        """Write on one row. Returns the x just after the text."""
+        parse_style(style)
+        columns = cells(text, self.unicode)
+        start, stop = max(x, 0), min(x + len(columns), self.width)
+        if 0 <= y < self.height and start < stop:
+            row, left, right = (
+                self._characters[self._top + y],
+                self._left + start,
+                self._left + stop,
+            )
+            # Half of a wide character cannot be shown, whether it is written over or cut off.
+            if not row[left]:
+                row[left - 1] = " "
+            if right < len(row) and not row[right]:
+                row[right] = " "
+            row[left:right] = columns[start - x : stop - x]
+            row[left] = row[left] or " "
+            if stop - x < len(columns) and not columns[stop - x]:
+                row[right - 1] = " "
+            self._styles[self._top + y][left:right] = [style] * (stop - start)
+        return x + len(columns)
+
+    def put_right(self, x: int, y: int, text: str, style: str = "") -> None:
+        """Write so that the text ends just before x."""
+        self.put(x - width_of(text), y, text, style)
+
+    def put_centred(self, y: int, text: str, style: str = "") -> None:
+        self.put(max(0, (self.width - width_of(text)) // 2), y, text, style)
+
+    def line(self, x: int, y: int, *spans: Span) -> int:
+        """Write pieces one after another, as in `line(0, 0, "ate ", ("● red", "red"))`."""
+        for span in spans:
+            x = self.put(x, y, *styled(span))
+        return x
+
+    def clear(self) -> None:
+        for y in range(self.height):
+            self.put(0, y, " " * self.width)
+
+    def row(self, y: int) -> tuple[list[str], list[str]]:
+        """A row's characters and their styles, one of each a column."""
+        across = slice(self._left, self._left + self.width)
+        return self._characters[self._top + y][across], self._styles[self._top + y][across]
+
+    def text(self) -> str:
+        return "\n".join("".join(self.row(y)[0]).rstrip() for y in range(self.height))
+
+
+def styled(span: Span) -> tuple[str, str]:
+    return (span, "") if isinstance(span, str) else span
+
+
+@cache
+def parse_style(style: str) -> tuple[str, frozenset[str]]:
+    """The colour, which is the last one named or else empty, and the effects."""
+    words = style.split()
+    if unknown := set(words) - {*COLOURS, *EFFECTS}:
+        raise ValueError(f"no such colour or effect: {', '.join(sorted(unknown))}")
+    colour = next((word for word in reversed(words) if word in COLOURS), "")
+    return colour, frozenset(words) & frozenset(EFFECTS)

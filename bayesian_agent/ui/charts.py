@@ -1,0 +1,104 @@
+"""Charts: a sparkline, a filled curve, and lines over time."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bayesian_agent.ui.canvas import Canvas, Span
+from bayesian_agent.ui.history import History
+from bayesian_agent.ui.widgets import Axis, brief, wrapped
+
+# For agents side by side: these stay apart on eight colours, as far as eight allow.
+SERIES_COLOURS = ("cyan", "orange", "magenta", "green", "blue", "red", "purple", "brown")
+
+_LEVELS = " ▁▂▃▄▅▆▇█"
+_MARKS = "*o+x#%=~"  # these tell lines apart where colour cannot
+
+
+class Series(NamedTuple):
+    name: str  # for the legend; empty for none
+    history: History
+    style: str = ""
+
+
+def sparkline(history: History, width: int, low: float | None = None) -> str:
+    """The whole past in up to `width` characters, scaled from `low` or its least to its most."""
+    values = history.sampled(min(width, history.count))
+    axis = _spanning(values if low is None else [low, *values])
+    return "".join(_LEVELS[1 + axis.place(value, 8)] for value in values)
+
+
+def hills(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
+    """A filled curve such as a density: one height a column, from 0 to 1 for the whole canvas."""
+    eighths = [Axis(0, 1).place(height, canvas.height * 8 + 1) for height in heights]
+    for row in range(canvas.height):
+        text = "".join(_LEVELS[min(max(level - 8 * row, 0), 8)] for level in eighths)
+        canvas.put(len(text) - len(text.lstrip()), canvas.height - 1 - row, text.strip(), style)
+
+
+def line_chart(
+    canvas: Canvas,
+    series: Sequence[Series],
+    title: str = "",
+    include: Sequence[float] = (0,),
+    least_steps: int = 10,
+) -> None:
+    """Lines against the step, under a title and a legend. It needs 20 columns and 5 rows or so.
+
+    The vertical axis spans the data and the values in `include`. The first series is on top.
+    """
+    marked = not canvas.colour and len(series) > 1
+    marks = [_MARKS[index % len(_MARKS)] if marked else "" for index in range(len(series))]
+    legend: list[Span] = [(f"{title}  ", "bold")] if title else []
+    for each, mark in zip(series, marks, strict=True):
+        if each.name:
+            legend.append((f"{mark or '━'}\N{NO-BREAK SPACE}{each.name}  ", each.style))
+    heading = wrapped(canvas.width, *legend)[: max(1, canvas.height // 3)] if legend else []
+    for y, line in enumerate(heading):
+        canvas.line(0, y, *line)
+
+    body = canvas.region(0, len(heading))
+    rows = body.height - 1
+    extremes = [
+        pick((*each.history.points, each.history.last))
+        for each in series
+        if each.history.count
+        for pick in (min, max)
+    ]
+    upward = _spanning([*include, *extremes])
+    labels = {upward.place(tick, rows): brief(tick) for tick in upward.ticks(rows // 2 + 2)}
+    if len(labels) < 2:
+        labels = {rows - 1: brief(upward.high), 0: brief(upward.low)}
+    margin = max(4, *map(len, labels.values()))
+    for level in range(rows):
+        edge = f"{labels[level]}┤" if level in labels else "│"
+        body.put_right(margin + 1, rows - 1 - level, edge, "dim")
+
+    plot = body.region(margin + 1, 0, height=rows)
+    along = Axis(0, max([least_steps, *(each.history.count - 1 for each in series)]))
+    along.label(body.region(margin + 1, rows), 0)
+    for each, mark in reversed(list(zip(series, marks, strict=True))):
+        values = each.history.sampled(along.place(each.history.count - 1, plot.width) + 1)
+        _trace(plot, [rows - 1 - upward.place(value, rows) for value in values], mark, each.style)
+
+
+def _trace(plot: Canvas, ys: Sequence[int], mark: str, style: str) -> None:
+    """Join one point a column, writing each level stretch in one piece."""
+    start = 0
+    for x, y in enumerate(ys):
+        before = ys[max(x - 1, 0)]
+        if y != before:
+            plot.put(start, before, (mark or "─") * (x - start), style)
+            plot.put(x, before, mark or ("╯" if y < before else "╮"), style)
+            for between in range(min(y, before) + 1, max(y, before)):
+                plot.put(x, between, mark or "│", style)
+            plot.put(x, y, mark or ("╭" if y < before else "╰"), style)
+            start = x + 1
+    if ys:
+        plot.put(start, ys[-1], (mark or "─") * (len(ys) - start), style)
+
+
+def _spanning(values: Sequence[float]) -> Axis:
+    finite = [value for value in values if math.isfinite(value)] or [0.0]
+    low, high = min(finite), max(finite)
+    return Axis(low, high if high > low else low + 1)

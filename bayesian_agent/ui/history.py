@@ -1,0 +1,38 @@
+"""A quantity over time, small enough to go in every frame however long the run."""
+
+from dataclasses import dataclass
+
+_MOST_POINTS = 256
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """Start with `History()`, and at each step write `energy = energy.then(value)`."""
+
+    points: tuple[float, ...] = ()  # the values at steps 0, stride, 2 * stride, ...
+    stride: int = 1
+    count: int = 0  # how many values there have been
+    last: float = 0.0
+
+    def then(self, value: float) -> "History":
+        """This history with one more value. When it is full, every other point is let go."""
+        points, stride, value = self.points, self.stride, float(value)
+        if len(points) == _MOST_POINTS:
+            points, stride = points[::2], stride * 2
+        if self.count % stride == 0:
+            points += (value,)
+        return History(points, stride, self.count + 1, value)
+
+    def sampled(self, count: int) -> list[float]:
+        """So many values, evenly spread from the first to the latest."""
+        if not self.count or count < 1:
+            return []
+        known = [*self.points, self.last]
+        values = []
+        for index in range(count - 1):
+            step = index * (self.count - 1) / (count - 1)
+            before, past = divmod(step, self.stride)
+            gap = min(self.stride, self.count - 1 - before * self.stride)
+            start, end = known[int(before)], known[int(before) + 1]
+            values.append(start + (end - start) * past / gap if past else start)
+        return [*values, self.last]

@@ -1,0 +1,93 @@
+"""What a mode gives the screen. `modes/X/show.py` has `open_show(request) -> Show`.
+
+The screen owns the keys, the top and bottom lines, the menus and the rewinding. A Show owns one
+run: it makes the frames, and draws any one of them. To change the agent, seed, preset or a
+setting, the screen changes the Request and opens another Show, so `open_show` should be quick,
+and should raise UserError for whatever it cannot show. The old Show then stays on screen.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from bayesian_agent.ui.canvas import Canvas
+
+State = TypeVar("State")
+
+# The four arrow keys, and Space or Enter for "stay": wait a step, or act where one stands.
+Move = Literal["left", "right", "up", "down", "stay"]
+
+# The least room that a view is given: an 80x24 terminal, less the top and bottom lines.
+LEAST_WIDTH, LEAST_HEIGHT = 80, 22
+
+
+@dataclass(frozen=True)
+class Frame(Generic[State]):
+    """One moment of a run. Each is pickled as it is yielded, so keep it to a few kilobytes.
+
+    What never changes in a run, such as a map, belongs on the Show. A chart's past fits in a
+    `History`.
+    """
+
+    state: State  # all that the view needs, the truth included
+    label: str  # for the top line, as in "step 212"; 20 characters or fewer
+    event: bool = False  # `n` stops here
+    ending: str = ""  # on the last frame only: how the run ended. The bottom line shows it
+
+
+@dataclass(frozen=True, kw_only=True)
+class About:
+    """What the top line, the menus and the help say about a Show."""
+
+    showing: Sequence[str]  # the agents on screen, by name
+    agents: Sequence[str]  # what `a` goes through, as --agent takes them; "" for no --agent
+    rivals: Sequence[str]  # what `c` puts side by side
+    preset: str  # the one on screen, as in "meadow"
+    preset_kind: str  # what this mode calls one, as in "world"
+    presets: Mapping[str, str]  # what `w` offers: each name, and a sentence on it
+    settings: Sequence[tuple[str, str, str]]  # what `s` offers: see Settings.described
+    idea: str  # for the help: up to 400 characters or so, which the screen wraps
+    speed: int  # frames a second to start at, from 1 to 500
+    arrows: str  # what the keys do in manual play, as in "←→ vote"; 40 characters or fewer
+
+
+class Show(ABC, Generic[State]):
+    about: About
+
+    @abstractmethod
+    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[State]]:
+        """The run from its start, which is frame 0. The same moves must give the same frames.
+
+        `moves[k]` is the move, made by hand while frame k-1 was on screen, that leads to frame k.
+        Where there is none the agent decides. The screen adds to `moves` while this generator is
+        suspended, so read `moves.get(k)` just before making frame k, and never work ahead.
+
+        This is called again to restart, so build the world and the agent here, not in __init__.
+        It need not end. A UserError raised here ends the run, and is shown in place.
+        """
+
+    @abstractmethod
+    def view(self, state: State, canvas: Canvas, truth: bool, by_hand: bool) -> None:
+        """Draw one frame on a blank canvas of at least LEAST_WIDTH by LEAST_HEIGHT.
+
+        `truth` says whether to show what the agent cannot see, and `by_hand` whether the user
+        has the controls. Frames are drawn in any order, so change nothing but the canvas.
+        """
+
+    def for_hand(self) -> "Show[Any]":
+        """The Show that `m` plays. Raise UserError, with the reason, if this one cannot be.
+
+        Return this one, and the user takes over at the frame on screen. Return another, perhaps
+        with a place for "you", and that one starts from frame 0. It stays after Esc, with its
+        agent deciding, and its own `for_hand` is asked at the next `m`.
+        """
+        return self
+
+    def awaits_move(self, state: State) -> bool:
+        """Whether manual play stops at this frame for a move. Other frames go by on their own."""
+        return True
+
+    def refusal(self, state: State, move: Move) -> str:
+        """Why this move cannot be made from this frame, as a sentence; empty if it can."""
+        return ""

@@ -1,0 +1,130 @@
+"""Pieces that views are made of: boxes, prose, bars and intervals. `charts.py` has the rest."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from bayesian_agent.ui.canvas import Canvas, Span, styled
+from bayesian_agent.ui.glyphs import cells, shortened, width_of
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def box(canvas: Canvas, title: str = "", style: str = "dim", title_style: str = "bold") -> Canvas:
+    """Frame the whole canvas, and return the region inside the frame."""
+    across = "─" * (canvas.width - 2)
+    for y in range(1, canvas.height - 1):
+        canvas.put(0, y, "│", style)
+        canvas.put(canvas.width - 1, y, "│", style)
+    canvas.put(0, canvas.height - 1, f"└{across}┘", style)
+    canvas.put(0, 0, f"┌{across}┐", style)
+    if title:
+        canvas.put(1, 0, f" {shortened(title, canvas.width - 4)} ", title_style)
+    return canvas.region(1, 1, canvas.width - 2, canvas.height - 2)
+
+
+def wrapped(width: int, *spans: Span) -> list[list[tuple[str, str]]]:
+    """Styled text as lines, broken at spaces and newlines, or within a word that is too long."""
+    width = max(width, 2)
+    words: list[list[tuple[str, str]]] = [[]]  # a word may change style part of the way through
+    for text, style in map(styled, spans):
+        for piece in re.findall(r"\n|[^ \n]+ *| +", text):
+            if piece == "\n":
+                words += [[(piece, style)], []]
+            else:
+                words[-1].append((piece, style))
+                if piece.endswith(" "):
+                    words.append([])
+    lines: list[list[tuple[str, str]]] = [[]]
+    used = 0
+    for word in filter(None, words):
+        whole = "".join(piece for piece, _ in word)
+        if whole == "\n" or (used and used + width_of(whole.rstrip()) > width):
+            lines.append([])
+            used = 0
+        for piece, style in word if whole != "\n" else []:
+            fits = used + width_of(piece.rstrip()) <= width
+            for part in [piece] if fits else filter(None, cells(piece)):
+                if used + width_of(part.rstrip()) > width and part.strip():
+                    lines.append([])
+                    used = 0
+                lines[-1].append((part, style))
+                used += width_of(part)
+    return lines
+
+
+def paragraph(canvas: Canvas, *spans: Span) -> int:
+    """Wrap text from the top left, ending in … if it runs out of rows. Returns the rows used."""
+    lines = wrapped(canvas.width, *spans)
+    for y, line in enumerate(lines[: canvas.height]):
+        end = canvas.line(0, y, *line)
+        if y == canvas.height - 1 and len(lines) > canvas.height:
+            canvas.put(min(end, canvas.width - 1), y, "…")
+    return min(len(lines), canvas.height)
+
+
+def bar(fraction: float, width: int, track: str = " ") -> str:
+    """`width` characters, filled from the left to the nearest eighth of one."""
+    whole, eighths = divmod(round(_within(fraction, 0, 1) * max(width, 0) * 8), 8)
+    return ("█" * whole + _EIGHTHS[eighths].strip()).ljust(width, track)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Values from `low` to `high`, laid across the whole width of the canvas it is used on."""
+
+    low: float
+    high: float
+
+    def place(self, value: float, size: int) -> int:
+        """Which of `size` cells the value falls in. One beyond the axis gets the end cell."""
+        share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
+        return round(_within(share, 0, 1) * (size - 1))
+
+    def ticks(self, most: int) -> list[float]:
+        """Up to so many round values."""
+        rough = (self.high - self.low) / max(most - 1, 1)
+        if not 1e-300 < rough < math.inf:
+            return [self.low]
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough)
+        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+        return [index * step for index in range(first, last + 1)]
+
+    def label(self, canvas: Canvas, y: int, style: str = "dim") -> None:
+        """Write round values along a row, each over its place."""
+        free = 0
+        for tick in self.ticks(canvas.width // 5):
+            text = brief(tick)
+            x = min(self.place(tick, canvas.width) - len(text) // 2, canvas.width - len(text))
+            if max(x, 0) >= free:
+                free = canvas.put(max(x, 0), y, text, style) + 1
+
+    def mark(self, canvas: Canvas, y: int, value: float, glyph: str, style: str = "") -> None:
+        """One character at a value: "┊" for zero, say, or "◆" for the truth."""
+        canvas.put(self.place(value, canvas.width), y, glyph, style)
+
+    def interval(
+        self, canvas: Canvas, y: int, low: float, middle: float, high: float, style: str = ""
+    ) -> None:
+        """`━━●━━`, with an arrowhead at an end that runs off the axis."""
+        start, stop = self.place(low, canvas.width), self.place(high, canvas.width)
+        canvas.put(start, y, "━" * (stop - start + 1), style)
+        if low < self.low:
+            canvas.put(0, y, "◂", style)
+        if high > self.high:
+            canvas.put(canvas.width - 1, y, "▸", style)
+        if self.low <= middle <= self.high:
+            self.mark(canvas, y, middle, "●", style)
+
+
+def brief(value: float) -> str:
+    """A number in few characters, for an axis: 0.25, 120, 15k, 2M."""
+    for size, suffix in ((1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < size * 1000:
+            return f"{value / size:.3g}{suffix}"
+    return f"{value + 0:.0f}" if 100 <= abs(value) < 1e4 else f"{value + 0:.3g}"
+
+
+def _within(value: float, low: float, high: float) -> float:
+    return min(value, high) if value > low else low  # NaN gives `low`
