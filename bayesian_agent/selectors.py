@@ -42,14 +42,33 @@ class Selector:
     ) -> Choice:
         """The best option, or NOTHING if it is below `floor`. Within `tolerance` is a tie."""
         best = worth.max(axis=0, initial=-np.inf)
-        # The least that an option must be worth to be a candidate. It is always above -inf.
-        lowest = float(np.finfo(worth.dtype).min)
-        bar = np.maximum(best - tolerance, max(floor, lowest))
-        explored = np.zeros(len(bar), bool)
-        if self.epsilon:
-            explored = draws.uniform("explore") < self.epsilon
-            bar[explored] = lowest
+        bar, explored = self._bar(best - tolerance, draws, floor)
         return Choice(any_of(worth >= bar, draws), explored)
+
+    def choose_listed(
+        self, worth: Floats, run: Ints, option: Ints, draws: Draws, floor: float = -np.inf
+    ) -> Choice:
+        """`choose` where few options are on offer: a list, with each entry's run and option.
+
+        The answer is each run's entry in the list.
+        """
+        best = np.full(len(draws), -np.inf)
+        np.maximum.at(best, run, worth)
+        bar, explored = self._bar(best, draws, floor)
+        tied = (worth >= bar.take(run)).nonzero()[0]
+        winners = tied[lottery(run[tied], draws[run[tied]].split(option[tied]), len(draws))]
+        entry = np.full(len(draws), NOTHING)
+        entry[run[winners]] = winners
+        return Choice(entry, explored)
+
+    def _bar(self, best: Floats, draws: Draws, floor: float) -> tuple[Floats, Bools]:
+        """The least that a candidate must be worth. Exploring lowers it to just above -inf."""
+        lowest = float(np.finfo(best.dtype).min)
+        bar = np.maximum(best, max(floor, lowest))
+        if not self.epsilon:
+            return bar, np.zeros(len(bar), bool)
+        explored = draws.uniform("explore") < self.epsilon
+        return np.where(explored, lowest, bar), explored
 
 
 @dataclass(frozen=True)
@@ -102,6 +121,16 @@ def any_of(candidates: Bools, draws: Draws, purpose: str = "tie") -> Ints:
         picked = ties.cumsum() - 1 - draws[tied].below(ties, purpose)
         option[tied] = everyone[picked] % len(candidates)
     return option
+
+
+def lottery(group: Ints, draws: Draws, groups: int) -> Bools:
+    """Which entries win, when each draws a ticket and the highest in each group does."""
+    if len(group) < 2:
+        return np.ones(len(group), bool)
+    ticket = draws.uniform("lottery")
+    highest = np.zeros(groups)
+    np.maximum.at(highest, group, ticket)
+    return ticket == highest[group]
 
 
 class SelectorSettings(Settings):
