@@ -23,6 +23,14 @@ def box(canvas: Canvas, title: str = "", style: str = "dim", title_style: str = 
     return canvas.region(1, 1, canvas.width - 2, canvas.height - 2)
 
 
+def dialog(canvas: Canvas, title: str, width: int, height: int) -> Canvas:
+    """Blank a box in the middle of the canvas, and return the region to write in."""
+    area = canvas.region((canvas.width - width) // 2, (canvas.height - height) // 2, width, height)
+    area.clear()
+    inside = box(area, title, "cyan")
+    return inside.region(1, 0, inside.width - 2)
+
+
 def wrapped(width: int, *spans: Span) -> list[list[tuple[str, str]]]:
     """Styled text as lines, broken at spaces and newlines, or within a word that is too long."""
     width = max(width, 2)

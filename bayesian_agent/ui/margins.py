@@ -1,0 +1,90 @@
+"""The top line, which says what is showing, and the bottom line, which says what to press."""
+
+from collections.abc import Sequence
+
+from bayesian_agent.ui import keys
+from bayesian_agent.ui.canvas import Canvas, Span, styled
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.stage import Notice, Stage
+from bayesian_agent.ui.widgets import dialog, paragraph, wrapped
+
+_LABEL_ROOM = 9  # "step 1000": the line should not shift as the count grows
+
+
+def top_line(canvas: Canvas, stage: Stage) -> None:
+    request, about, player = stage.request, stage.about, stage.player
+    seed = f"seed {request.seed}" + (f" run {request.run}" if request.run else "")
+    state, style = _state(player)
+    place: list[Span] = [f"  {seed}  ", (f"{player.frame.label:{_LABEL_ROOM}}  ", "bold")]
+    place.append((f"{state:8}", style))
+
+    # Where room is short, the other modes' names give way first, and then the agents'.
+    preset, agents = shortened(about.preset, 24), ", ".join(about.showing)
+    counted = f"{len(about.showing)} agents" if len(about.showing) > 1 else agents
+    for named, who in ((True, agents), (True, counted), (False, agents), (False, counted)):
+        tabs = _tabs(stage, named)
+        room = canvas.width - _width(tabs) - _width(place) - 1
+        if width_of(f"{who}  {preset}") <= room:
+            break
+    who = shortened(who, max(room - width_of(preset) - 2, room * 2 // 3))
+    what: list[Span] = [(who, "bold"), "  ", shortened(preset, room - width_of(who) - 2)]
+    canvas.line(canvas.width - _width(what + place), 0, *what, *place)
+    canvas.line(0, 0, *tabs)
+
+
+def _tabs(stage: Stage, named: bool) -> list[Span]:
+    tabs: list[Span] = []
+    for number, mode in enumerate(stage.modes, 1):
+        if mode == stage.mode:
+            tabs.append((f"[{number} {mode.capitalize()}]", "bold reverse"))
+        else:
+            tabs.append(f" {number} {mode.capitalize()} " if named else f" {number} ")
+    return tabs
+
+
+def _state(player: Player) -> tuple[str, str]:
+    if player.ended:
+        return "■ ended", "bold"
+    if player.by_hand:
+        return "by hand", "bold magenta"
+    if player.playing:
+        return f"▶ {player.speed}/s", "green"
+    return ("▶▶", "green") if player.seeking else ("paused", "bold yellow")
+
+
+def bottom_line(canvas: Canvas, stage: Stage) -> None:
+    """The last row. A message too long for it goes in a box over the rows above."""
+    y, x = canvas.height - 1, 1
+    if message := stage.notice or (None if stage.panel else _news(stage.player)):
+        style = "bold red" if message.is_error else "bold"
+        if width_of(message.text) <= canvas.width - 2:
+            x = canvas.put(0, y, f" {message.text} ", f"{style} reverse") + 1
+        else:
+            height = min(len(wrapped(canvas.width - 4, message.text)), 8) + 2
+            inside = dialog(canvas.region(0, y - height, height=height), "", canvas.width, height)
+            paragraph(inside, (message.text, style))
+
+    hints: list[list[Span]] = [
+        [(label, "bold cyan"), f" {hint}  ".removeprefix("" if label else " ")]
+        for label, hint in (stage.panel.hints() if stage.panel else keys.hints(stage))
+    ]
+    while hints and x + sum(map(_width, hints)) - 2 > canvas.width:
+        del hints[-3 if len(hints) > 2 else -1]
+    for hint in hints:
+        x = canvas.line(x, y, *hint)
+
+
+def _news(player: Player) -> Notice | None:
+    timeline = player.timeline
+    if player.ended and timeline.failure:
+        return Notice(timeline.failure, is_error=True)
+    if player.ended:
+        return Notice(player.frame.ending or "The run is over.")
+    if player.seeking and timeline.made < (needed := min(player.goal, timeline.tape.kept.stop)):
+        return Notice(f"Catching up: {timeline.made / needed:.0%}")
+    return None
+
+
+def _width(spans: Sequence[Span]) -> int:
+    return sum(width_of(styled(span)[0]) for span in spans)

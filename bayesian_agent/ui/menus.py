@@ -1,0 +1,182 @@
+"""The menus of `w` and `s`: a list that typing narrows, with the chosen row explained below."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.text import canonical, spelled
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.stage import Stage
+from bayesian_agent.ui.widgets import dialog, paragraph
+
+_WIDTH = 110
+_DETAIL_ROWS = 3
+_MOST_TYPED = 2000
+_JUMPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
+
+
+class Row(NamedTuple):
+    name: str
+    value: str
+    description: str
+    marked: bool = False  # the preset on screen, or a setting that the user changed
+
+
+class _Menu(ABC):
+    def __init__(self, stage: Stage, title: str, rows: Sequence[Row], chosen: int = 0) -> None:
+        self._stage, self._title, self._rows, self._chosen = stage, title, rows, chosen
+        self._search = ""
+        self._error = ""
+
+    @abstractmethod
+    def _enter(self, row: Row | None) -> None:
+        """Act on the chosen row, or on what was typed if that matches none."""
+
+    @abstractmethod
+    def _prompt(self) -> tuple[str, str, str]:
+        """The line to type on: its label, its text and the text's style."""
+
+    def press(self, key: str) -> None:
+        self._error = ""
+        try:
+            self._press(key)
+        except UserError as error:
+            self._error = str(error).removeprefix("--set: ")
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [("↑↓", "choose"), ("letters", "search"), ("enter", "select"), ("esc", "close")]
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = dialog(canvas, self._title, _WIDTH, len(self._rows) + _DETAIL_ROWS + 5)
+        label, typed, style = self._prompt()
+        x = inside.put(0, 0, f"{label} ", "bold")
+        field = inside.region(x, 0)
+        end = field.put(min(0, field.width - 1 - width_of(typed)), 0, typed, style)
+        field.put(end, 0, "_", "bold")
+
+        rule = inside.height - _DETAIL_ROWS - 1
+        self._draw_rows(inside.region(0, 2, height=rule - 2))
+        inside.put(0, rule, "─" * inside.width, "dim")
+        row = self._row()
+        detail = row.description if row else "Nothing here matches. Enter tries it as typed."
+        paragraph(inside.region(0, rule + 1), (self._error, "bold red") if self._error else detail)
+
+    def _draw_rows(self, canvas: Canvas) -> None:
+        rows = self._matching()
+        names = min(28, max((width_of(row.name) for row in self._rows), default=0))
+        values = min(18, max((width_of(row.value) for row in self._rows), default=0))
+        first = max(0, min(self._chosen - canvas.height // 2, len(rows) - canvas.height))
+        for y, row in enumerate(rows[first : first + canvas.height]):
+            chosen = "reverse" if first + y == self._chosen else ""
+            canvas.put(0, y, ("●" if row.marked else "").ljust(canvas.width - 2), chosen)
+            canvas.put(2, y, shortened(row.name, names), chosen or "bold")
+            canvas.put(names + 4, y, shortened(row.value, values), chosen or "cyan")
+            x = names + 4 + (values + 2 if values else 0)
+            canvas.put(x, y, shortened(row.description, canvas.width - 2 - x), chosen)
+        if first:
+            canvas.put(canvas.width - 1, 0, "↑", "bold")
+        if first + canvas.height < len(rows):
+            canvas.put(canvas.width - 1, canvas.height - 1, "↓", "bold")
+
+    def _press(self, key: str) -> None:
+        if key == "escape":
+            self._stage.panel = None
+        elif key == "enter":
+            self._enter(self._row())
+        elif key in _JUMPS:
+            self._chosen = max(0, min(self._chosen + _JUMPS[key], len(self._matching()) - 1))
+        elif (search := _edited(self._search, key)) != self._search:
+            self._search, self._chosen = search, 0
+
+    def _matching(self) -> list[Row]:
+        """An exact match comes first, so that typing a whole name and Enter always chooses it."""
+        wanted = canonical(self._search)
+        rows = [row for row in self._rows if wanted in canonical(row.name)]
+        return sorted(rows, key=lambda row: canonical(row.name) != wanted)
+
+    def _row(self) -> Row | None:
+        return next(iter(self._matching()[self._chosen :]), None)
+
+
+class PresetMenu(_Menu):
+    def __init__(self, stage: Stage) -> None:
+        about = stage.about
+        rows = [Row(name, "", text, name == about.preset) for name, text in about.presets.items()]
+        chosen = next((index for index, row in enumerate(rows) if row.marked), 0)
+        super().__init__(stage, f"{about.preset_kind.capitalize()}s", rows, chosen)
+
+    def _prompt(self) -> tuple[str, str, str]:
+        return "Name:", self._search, ""
+
+    def _enter(self, row: Row | None) -> None:
+        self._stage.choose_preset(row.name if row else self._search.strip())
+        self._stage.panel = None
+
+
+class SettingsMenu(_Menu):
+    def __init__(self, stage: Stage) -> None:
+        request = stage.request
+        changed = set(map(canonical, request.changes))
+        rows = [Row(*each, canonical(each[0]) in changed) for each in stage.about.settings]
+        rows += [
+            Row("seed", str(request.seed), "The same seed gives the same run."),
+            Row("agent", spelled(request.agents), "Agents, as a,b. Your own is FILE.py:Class."),
+        ]
+        super().__init__(stage, "Settings", rows)
+        self._editing: Row | None = None
+        self._value: str | None = None  # None until a key is typed, which replaces the old value
+
+    def hints(self) -> list[tuple[str, str]]:
+        if not self._editing:
+            return super().hints()
+        return [("enter", "apply and restart"), ("empty", "the usual value"), ("esc", "cancel")]
+
+    def _prompt(self) -> tuple[str, str, str]:
+        if not self._editing:
+            return "Find:", self._search, ""
+        label = f"{self._editing.name} ="
+        if self._value is None:
+            return label, self._editing.value, "reverse"
+        return label, self._value, ""
+
+    def _enter(self, row: Row | None) -> None:
+        if row:
+            self._editing, self._value = row, None
+            return
+        name, equals, value = self._search.partition("=")
+        if not equals:
+            raise UserError(f"No setting is called '{name}'. Backspace brings the list back.")
+        self._apply(name.strip(), value.strip())
+
+    def _press(self, key: str) -> None:
+        if not self._editing:
+            super()._press(key)
+        elif key == "escape" or (key == "enter" and self._value is None):
+            self._editing = None
+        elif key == "enter":
+            self._apply(self._editing.name, (self._value or "").strip())
+        elif self._value is not None:
+            self._value = _edited(self._value, key)
+        else:
+            self._value = _edited("" if len(key) == 1 else self._editing.value, key)
+
+    def _apply(self, name: str, value: str) -> None:
+        if canonical(name) == "seed":
+            if not value.isdecimal():
+                raise UserError(f"seed must be a whole number from 0 up, not '{value}'")
+            self._stage.change(seed=int(value))
+        elif canonical(name) == "agent":
+            self._stage.change(agents=tuple(filter(None, map(str.strip, value.split(",")))))
+        else:
+            self._stage.set(name, value)
+        self._stage.panel = None
+
+
+def _edited(text: str, key: str) -> str:
+    if key == "backspace":
+        return text[:-1]
+    if key == "erase":
+        return ""
+    return (text + key)[:_MOST_TYPED] if len(key) == 1 else text

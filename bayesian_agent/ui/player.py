@@ -1,0 +1,119 @@
+"""Playing one Show: where we are in it, where we are heading, and how fast."""
+
+import sys
+from time import perf_counter
+from typing import Any
+
+from bayesian_agent.request import Request
+from bayesian_agent.ui.show import Frame, Move, Show
+from bayesian_agent.ui.timeline import Timeline
+
+SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500)  # frames a second
+END = sys.maxsize
+
+_SLICE = 0.015  # seconds of stepping before the keys get a turn
+_SHORTEST_WAIT = 1 / 30  # at higher speeds, several steps go by between two pictures
+
+
+class Player:
+    def __init__(self, request: Request, show: Show[Any]) -> None:
+        self.request, self.show = request, show
+        self.timeline = Timeline(show)
+        self.at = self.goal = 0  # the frame on screen, and the one wanted
+        self.frame: Frame[Any] = self.timeline.tape[0]
+        self.playing = True
+        self.by_hand = False
+        self.speed = show.about.speed
+        self._stops_at_event = False
+        self._owed = 0.0  # the part of a frame that the clock has run up
+
+    @property
+    def seeking(self) -> bool:
+        return self.goal != self.at
+
+    @property
+    def ended(self) -> bool:
+        timeline = self.timeline
+        return bool(self.frame.ending) or (timeline.over and self.at >= timeline.tape.kept.stop - 1)
+
+    @property
+    def awaits_move(self) -> bool:
+        return self.by_hand and not self.ended and self.show.awaits_move(self.frame.state)
+
+    @property
+    def running(self) -> bool:
+        """Whether frames go by without a key being pressed."""
+        return not self.ended and (not self.awaits_move if self.by_hand else self.playing)
+
+    def go_to(self, number: int, stop_at_event: bool = False) -> None:
+        """Pause, and head for a frame. `work` gets there."""
+        self.playing, self._owed = False, 0.0
+        self.goal, self._stops_at_event = max(number, 0), stop_at_event
+
+    def toggle_pause(self) -> None:
+        was_moving = self.playing or self.seeking
+        self.go_to(self.at)
+        self.playing = not was_moving
+
+    def change_speed(self, faster: bool) -> None:
+        if faster:
+            self.speed = min((each for each in SPEEDS if each > self.speed), default=SPEEDS[-1])
+        else:
+            self.speed = max((each for each in SPEEDS if each < self.speed), default=SPEEDS[0])
+
+    def move(self, move: Move) -> str:
+        """Make a move by hand. Returns the reason if it cannot be made."""
+        if self.ended or self.seeking:
+            return ""
+        if not self.awaits_move:
+            self.go_to(END)  # an early key skips to the question; it does not answer it
+        elif refusal := self.show.refusal(self.frame.state, move):
+            return refusal
+        else:
+            self.timeline.branch(self.at + 1, move)
+            self.go_to(self.at + 1)
+        return ""
+
+    def undo(self) -> None:
+        made = [number for number in self.timeline.moves if number <= self.at]
+        self.go_to(max(made, default=self.at + 1) - 1)
+
+    def hand_back(self) -> None:
+        self.timeline.branch(self.at + 1, None)
+        self.go_to(self.at)
+        self.by_hand, self.playing = False, True
+
+    def let_pass(self, seconds: float) -> None:
+        """Time has gone by. A run that cannot keep up goes slower; it builds up no debt."""
+        if self.running and not self.seeking:
+            due, self._owed = divmod(self._owed + min(seconds, 1) * self.speed, 1)
+            self.goal = self.at + min(int(due), self.speed // 10 + 1)
+            self._stops_at_event = False
+
+    def wait(self) -> float | None:
+        """Seconds until there is more to do, or None if that is up to the user."""
+        if self.seeking:
+            return 0
+        return max((1 - self._owed) / self.speed, _SHORTEST_WAIT) if self.running else None
+
+    def work(self) -> None:
+        """Move toward the goal for one short slice of time."""
+        deadline = perf_counter() + _SLICE
+        while self.seeking and perf_counter() < deadline:
+            self._approach()
+
+    def _approach(self) -> None:
+        kept = self.timeline.tape.kept
+        if self.goal < self.at:
+            number = self.goal
+        elif self._stops_at_event or self.by_hand:
+            number = self.at + 1
+        else:
+            number = min(self.goal, max(self.at + 1, kept.stop - 1))
+
+        if number in kept:
+            self.at, self.frame = number, self.timeline.tape[number]
+            if self.awaits_move or (self._stops_at_event and self.frame.event):
+                self.goal = self.at
+        elif not self.timeline.work_toward(number):
+            self.goal = self.at

@@ -1,0 +1,146 @@
+"""The only file that knows curses: it paints a canvas, reads keys, and always tidies up."""
+
+import curses
+import locale
+import math
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby
+from typing import NoReturn
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.ui.canvas import Canvas, parse_style
+from bayesian_agent.ui.keystrokes import key_names
+from bayesian_agent.ui.palette import OWN, PALETTE
+
+_WINDOWS = sys.platform == "win32"
+_LONGEST_WAIT = 0.5  # a signal that lands just before a read is not noticed until the read ends
+_MOST_KEYS = 4096
+
+
+class _Stopped(BaseException):
+    """A signal to stop. It is not a SystemExit, which would be taken for a student's own."""
+
+
+class Terminal:
+    def __init__(self, window: "curses.window", ascii_only: bool) -> None:
+        self._window = window
+        self._unicode = not ascii_only and (_WINDOWS or "utf" in locale.getencoding().lower())
+        self._colours = _start_colours()
+        self._attributes: dict[str, int] = {}
+        self._painted: dict[int, tuple[list[str], list[str]]] = {}
+        window.keypad(True)
+        with suppress(curses.error):  # a vt100 cannot hide its cursor
+            curses.curs_set(0)
+
+    def blank_canvas(self) -> Canvas:
+        height, width = self._window.getmaxyx()
+        return Canvas(width, height, bool(self._colours), self._unicode)
+
+    def paint(self, canvas: Canvas) -> None:
+        for y in range(canvas.height):
+            row = characters, styles = canvas.row(y)
+            if row == self._painted.get(y):
+                continue
+            self._painted[y], x = row, 0
+            for style, stretch in groupby(styles):
+                end = x + len(list(stretch))
+                # curses writes the bottom right cell, and then complains that it cannot move on.
+                with suppress(curses.error):
+                    self._window.addstr(y, x, "".join(characters[x:end]), self._attribute(style))
+                x = end
+        self._window.refresh()
+
+    def keys(self, wait: float | None) -> list[str]:
+        """Every key that is waiting. Returns at a key, at a resize, or after `wait` seconds."""
+        received = self._read(_LONGEST_WAIT if wait is None else min(wait, _LONGEST_WAIT))
+        while wait is None and not received:
+            received = self._read(_LONGEST_WAIT)
+        names = key_names(received)
+        if "KEY_RESIZE" in received or "repaint" in names:
+            if _WINDOWS:
+                curses.resize_term(0, 0)  # ncurses does this by itself; PDCurses must be told
+            self._window.clear()
+            self._painted.clear()
+        return [name for name in names if name != "repaint"]
+
+    def _read(self, wait: float) -> list[str]:
+        received: list[str] = []
+        self._window.timeout(math.ceil(wait * 1000))
+        with suppress(curses.error):  # which is how curses says that no key is waiting
+            while len(received) < _MOST_KEYS:
+                key = self._window.get_wch()
+                received.append(key if isinstance(key, str) else curses.keyname(key).decode())
+                self._window.timeout(0)
+        if not os.isatty(0):  # the window was closed, and every read would now fail at once
+            raise _Stopped(1)
+        return received
+
+    def _attribute(self, style: str) -> int:
+        if style not in self._attributes:
+            colour, effects = parse_style(style)
+            attribute = self._colours.get(colour, curses.A_NORMAL)
+            for effect in effects:
+                attribute |= getattr(curses, f"A_{effect.upper()}")
+            self._attributes[style] = attribute
+        return self._attributes[style]
+
+
+@contextmanager
+def opened(ascii_only: bool) -> Iterator[Terminal]:
+    """Take the terminal over, and give it back as it was however we leave."""
+    if not _WINDOWS:
+        _check_can_draw()
+    os.environ.setdefault("ESCDELAY", "25")  # milliseconds to tell Esc from an arrow key
+    for name in ("LINES", "COLUMNS"):  # curses would believe these over the window's real size
+        os.environ.pop(name, None)
+    try:
+        with ExitStack() as undo:
+            for number in (signal.SIGTERM, getattr(signal, "SIGQUIT", signal.SIGTERM)):
+                undo.callback(signal.signal, number, signal.signal(number, _stop))
+            undo.callback(_restore)
+            window = curses.initscr()
+            curses.noecho()
+            curses.cbreak()
+            yield Terminal(window, ascii_only)
+    except _Stopped as stopped:
+        raise SystemExit(128 + stopped.args[0]) from None
+
+
+def _check_can_draw() -> None:
+    name = os.environ.get("TERM", "")
+    with suppress(curses.error):
+        curses.setupterm(name or "dumb")
+        if curses.tigetstr("cup"):  # it can move its cursor
+            return
+    which = f"TERM={name} cannot draw the screen" if name else "TERM is not set"
+    raise UserError(f"{which}. Try TERM=xterm, or add --batch to print results instead.")
+
+
+def _start_colours() -> dict[str, int]:
+    """The attribute for each colour, on the user's own background. Empty for no colour."""
+    if os.environ.get("NO_COLOR") or not curses.has_colors():
+        return {}
+    colours = {}
+    with suppress(curses.error):
+        curses.start_color()
+        curses.use_default_colors()
+        # With millions of colours, a number above 7 means something else.
+        has_256 = 256 <= curses.COLORS < 2**16
+        for pair, (name, shades) in enumerate(PALETTE.items(), 1):
+            if (shade := shades.of_256 if has_256 else shades.of_8) != OWN:
+                curses.init_pair(pair, shade, -1)
+                colours[name] = curses.color_pair(pair)
+    return colours
+
+
+def _restore() -> None:
+    with suppress(curses.error):  # there may be no terminal left to restore
+        curses.endwin()
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    raise _Stopped(number)

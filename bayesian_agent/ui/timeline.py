@@ -1,0 +1,68 @@
+"""One run: its frames, made as they are wanted, and the moves that were made by hand.
+
+A run is a pure function of its request and those moves. So the way to change the past, or to get
+back a frame that the tape has let go, is to run it again.
+"""
+
+from typing import Any
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.ui.show import Move, Show
+from bayesian_agent.ui.tape import Tape
+
+_RUN_UP = 1000  # frames kept before one that is made again, since the next step is often back too
+
+
+class Timeline:
+    def __init__(self, show: Show[Any]) -> None:
+        self.show = show
+        self.moves: dict[int, Move] = {}
+        self.tape = Tape()
+        self._start_over()
+        self._make_frame()
+        if not self.tape.kept:
+            raise UserError(self.failure or "there is nothing to show")
+
+    def work_toward(self, number: int) -> bool:
+        """Take one step toward a frame that is not on the tape. False if the run ends before it."""
+        if number < self.tape.kept.start:
+            self.tape = Tape(max(0, number - _RUN_UP))
+            self._start_over()
+        if self.over:
+            return False
+        self._make_frame()
+        return True
+
+    def branch(self, number: int, move: Move | None) -> None:
+        """Let this move, or the agent if there is none, lead to frame `number`."""
+        if self.moves.get(number) == move and max(self.moves, default=0) <= number:
+            return
+        # In place, since the suspended generator holds this same dictionary.
+        for later in [each for each in self.moves if each >= number]:
+            del self.moves[later]
+        if move:
+            self.moves[number] = move
+        self.tape.cut(number)
+        if self.made > number or self.over:
+            self._start_over()
+
+    def _start_over(self) -> None:
+        self._frames = self.show.frames(self.moves)
+        self.made = 0  # behind the tape's end while catching up
+        self.over = False
+        self.failure = ""
+
+    def _make_frame(self) -> None:
+        try:
+            frame = next(self._frames)
+            if self.made == self.tape.kept.stop:
+                self.tape.append(frame)
+        except StopIteration:
+            self.over = True
+        except UserError as error:
+            self.over, self.failure = True, str(error)
+        except OSError as error:
+            self.over, self.failure = True, f"cannot keep more steps in a temporary file: {error}"
+        else:
+            self.made += 1
+            self.over = bool(frame.ending)
