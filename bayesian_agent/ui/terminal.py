@@ -113,7 +113,7 @@ def opened(ascii_only: bool) -> Iterator[Terminal]:
 def _check_can_draw() -> None:
     name = os.environ.get("TERM", "")
     with suppress(curses.error):
-        curses.setupterm(name or "dumb")
+        curses.setupterm(name or "dumb", fd=1)
         if curses.tigetstr("cup"):  # it can move its cursor
             return
     which = f"TERM={name} cannot draw the screen" if name else "TERM is not set"
