@@ -52,6 +52,10 @@ class Tally:
         sums = np.stack([tally.sums for tally in tallies], axis=1)
         return cls(tallies[0].count, sums, np.stack([tally.squares for tally in tallies], axis=1))
 
+    def __getitem__(self, which: Any) -> "Tally":
+        at = (slice(None), *np.index_exp[which])
+        return Tally(self.count, self.sums[at], self.squares[at])
+
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.count + other.count, self.sums + other.sums, self.squares + other.squares)
 

@@ -1,7 +1,7 @@
 """What every belief offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
@@ -54,13 +54,17 @@ class Conjugate(ABC):
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
-    def forget(self, prior: Self, share: float) -> Self:
+    def forget(self, prior: Self, share: float | Floats) -> Self:
         """Lose this share of the evidence. Right for families whose parameters add it up."""
         return self.map(lambda now, first: now + share * (first - now), prior)
 
+    @property
+    def parameters(self) -> Iterable[Floats]:
+        return vars(self).values()
+
     def map(self, function: Callable[..., Any], *others: Self) -> Self:
         """The belief made by applying `function` to each parameter, alongside those of `others`."""
-        return type(self)(*map(function, *(vars(each).values() for each in (self, *others))))
+        return type(self)(*map(function, self.parameters, *[each.parameters for each in others]))
 
     def __getitem__(self, which: Any) -> Self:
         return self.map(lambda parameter: np.asarray(parameter)[which])

@@ -32,7 +32,7 @@ class Normal(Conjugate):
         variance = self.variance * (noise / total)
         return Normal(self.mean + gain * (observed - self.mean), variance, self.noise_variance)
 
-    def forget(self, prior: Self, share: float) -> "Normal":
+    def forget(self, prior: Self, share: float | Floats) -> "Normal":
         """Precision is what adds up, so that is what fades; the mean follows its weights."""
         kept, restored = (1 - share) * prior.variance, share * self.variance
         total = kept + restored + _TINY

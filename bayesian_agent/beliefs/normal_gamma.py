@@ -34,7 +34,7 @@ class NormalGamma(Conjugate):
             rate=self.rate + weight * self.count / count * surprise**2 / 2,
         )
 
-    def forget(self, prior: Self, share: float) -> "NormalGamma":
+    def forget(self, prior: Self, share: float | Floats) -> "NormalGamma":
         """Pool the two as one pools two samples: their disagreement counts as noise."""
         kept, restored = (1 - share) * self.count, share * prior.count
         count = kept + restored

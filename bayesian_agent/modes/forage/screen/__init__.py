@@ -1,0 +1,1 @@
+"""The forager on the screen: what a frame holds, and how it is drawn."""

@@ -1,0 +1,137 @@
+"""Drawing the grid: walls, regions, sight, the planned path, food and foragers."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from bayesian_agent.modes.forage.nature import CONTEXT_NAMES
+from bayesian_agent.modes.forage.screen.looks import Look, agent_colour
+from bayesian_agent.modes.forage.screen.moments import Scene
+from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.modes.forage.terrain import Maze, regions_of, terrain_of
+from bayesian_agent.ui.canvas import Canvas
+
+# Columns and rows to a cell, largest first. A terminal's characters are twice as tall as wide.
+_SCALES = ((4, 2), (2, 1), (1, 1))
+_SEASONS = ("spring", "summer", "autumn", "winter")
+_LONGEST_PATH = 60
+
+
+class Ground:
+    def __init__(self, settings: ForageSettings, agents: list[str]) -> None:
+        self.settings, self.agents, self.terrain = settings, agents, terrain_of(settings)
+        self.walls = self.terrain.cell_at[:-1, :-1] < 0
+        self.region = np.zeros(self.walls.shape, int)
+        if settings.spatial:
+            self.region[~self.walls] = regions_of(settings)[0]
+
+    def scale(self, width: int, height: int) -> tuple[int, int]:
+        """The largest cell with which the whole grid fits."""
+        across, down = self.terrain.width, self.terrain.height
+        fits = (s for s in _SCALES if s[0] * across <= width and s[1] * down <= height)
+        return next(fits, _SCALES[-1])
+
+    def size(self, width: int, height: int) -> tuple[int, int]:
+        """How much of this room the grid takes."""
+        wide, tall = self.scale(width, height)
+        return min(wide * self.terrain.width, width), min(tall * self.terrain.height, height)
+
+    def conditions(self, scene: Scene) -> str:
+        """The time of day, the season and the region, where the world has them."""
+        settings, words = self.settings, []
+        if settings.context != "none":
+            words.append(CONTEXT_NAMES[settings.context][scene.context])
+        if settings.context == "time":
+            words[-1] += f", {settings.day_length - scene.tick % settings.day_length} left"
+        if settings.drift:
+            year, day = divmod(scene.tick, settings.year_length)
+            words.append(f"{_SEASONS[4 * day // settings.year_length]}, year {year + 1}")
+        if settings.spatial:
+            words.append(f"region {scene.region}")
+        return " · ".join(words)
+
+    def draw(self, canvas: Canvas, scene: Scene, looks: list[Look]) -> None:
+        """A grid that does not fit scrolls, to keep the forager in the middle."""
+        terrain = self.terrain
+        wide, tall = self.scale(canvas.width, canvas.height)
+        across, down = canvas.width // wide, canvas.height // tall
+        x, y = int(terrain.x[scene.me.cell]), int(terrain.y[scene.me.cell])
+        left = max(0, min(x - across // 2, terrain.width - across))
+        top = max(0, min(y - down // 2, terrain.height - down))
+
+        def put(cell: int, glyph: str, style: str, bracket: str = "") -> None:
+            column = (int(terrain.x[cell]) - left) * wide + (wide - 1) // 2
+            row = (int(terrain.y[cell]) - top) * tall
+            canvas.put(column, row, glyph, style)
+            if bracket and wide > 2:
+                canvas.put(column - 1, row, bracket[0], "bold")
+                canvas.put(column + 1, row, bracket[1], "bold")
+
+        window = np.s_[top : top + down, left : left + across]
+        self._floor(canvas, scene, window, (x - left, y - top), (wide, tall))
+        for cell in self._path(scene):
+            put(cell, "∙" if canvas.unicode else "*", "bold cyan")
+        stops = self._stops(scene)
+        for cell, kind in scene.foods:
+            glyph, _, style = looks[kind]
+            if cell in stops:
+                put(cell, glyph, f"{style} {'reverse' if cell == stops[0] else 'underline'}", "[]")
+            else:
+                put(cell, glyph, style)
+        for other in scene.others:
+            put(
+                other.cell, other.agent[0].upper(), f"bold {agent_colour(other.agent, self.agents)}"
+            )
+        put(scene.me.cell, "@" if scene.alive else "†", "bold reverse")
+
+    def _floor(
+        self,
+        canvas: Canvas,
+        scene: Scene,
+        window: tuple[slice, slice],
+        me: tuple[int, int],
+        scale: tuple[int, int],
+    ) -> None:
+        walls, region = self.walls[window], self.region[window]
+        rows, columns = np.indices(walls.shape)
+        in_sight = scene.alive & (abs(columns - me[0]) + abs(rows - me[1]) <= self.settings.sight)
+        # Regions are marked by a line on each one's first column and first row.
+        new_column = np.diff(region, axis=1, prepend=region[:, :1]) != 0
+        new_row = np.diff(region, axis=0, prepend=region[:1]) != 0
+        layers = [walls, in_sight, new_column & new_row, new_column, new_row]
+        marks = np.select(layers, range(1, len(layers) + 1))
+        wide, tall = scale
+        dot = ("·".rjust((wide + 1) // 2)).ljust(wide)
+        lines = ["┼".ljust(wide, "╌"), "┊".ljust(wide), "╌" * wide]
+        tiles = ["", "█" * wide, dot, *lines]
+        for row, line in enumerate(marks.tolist()):
+            column = 0
+            for mark, stretch in groupby(line):
+                count = len(list(stretch))
+                for repeat in range((tall if mark == 1 else 1) if mark else 0):
+                    style = "grey" if mark <= 2 else "dim grey"
+                    canvas.put(column * wide, row * tall + repeat, tiles[mark] * count, style)
+                column += count
+
+    def _stops(self, scene: Scene) -> list[int]:
+        """The cells of the foods that it is on its way to."""
+        reason = scene.reason
+        if not scene.alive or not reason or not reason.chosen:
+            return []
+        if reason.planned:
+            route = (reason.chosen, *reason.others)
+            return [option.cell for option in route if option.cell != scene.me.cell]
+        still_going = scene.target is not None or not self.settings.commit
+        return [reason.chosen.cell] if still_going else []
+
+    def _path(self, scene: Scene) -> Iterator[int]:
+        """The way through those stops, where it is not obvious."""
+        if not (isinstance(self.terrain, Maze) or (scene.reason and scene.reason.planned)):
+            return
+        cell = np.array([scene.me.cell])
+        for stop in self._stops(scene):
+            for _ in range(_LONGEST_PATH):
+                if cell[0] != stop:
+                    cell = self.terrain.toward(cell, np.array([stop]))
+                    yield int(cell[0])

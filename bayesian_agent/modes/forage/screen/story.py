@@ -1,0 +1,68 @@
+"""The answer to "why did it do that?", in words, from the reasons that the step recorded."""
+
+from bayesian_agent.modes.forage.screen.looks import Look, signed
+from bayesian_agent.modes.forage.screen.moments import Scene
+from bayesian_agent.modes.forage.senses import Option
+from bayesian_agent.ui.canvas import Span
+
+_VERBS = {"thompson": "drew", "ucb": "hoped for", "oracle": "knows"}
+
+
+def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: int) -> list[Span]:
+    reason = scene.reason
+    if not scene.alive:
+        return [(f"Starved at step {scene.tick}.", "bold")]
+    if reason is None:
+        if not scene.tick:
+            return ["Nothing tasted yet: every food has the same prior."]
+        return ["Your move." if scene.me.agent == "you" else "Now following this forager."]
+
+    def appraised(option: Option) -> list[Span]:
+        words = f": {_VERBS.get(agent, 'expected')} {signed(option.score, digits)}"
+        if grid:
+            words += f", {option.distance} step{'s' * (option.distance != 1)} away"
+        if option.worth != option.score:
+            words += f", worth {signed(option.worth, digits)}"
+        return [looks[option.kind].named, words + "."]
+
+    chosen, others = reason.chosen, reason.others
+    if reason.planned:
+        if not chosen:
+            return ["Knows of no food worth a walk, so it heads for ground not seen lately."]
+        stops: list[Span] = []
+        for option in (chosen, *others):
+            stops += [", then " if stops else "Route: ", looks[option.kind].named]
+            stops.append(f" {signed(option.worth, digits)}")
+        return [*stops, ". Each is its mean plus hope, faded by the chance that it has spoiled."]
+    if not chosen:
+        if not others:
+            return ["No food in sight, so it wanders."]
+        return [f"Passed up all {len(others)} in sight. The best was ", *appraised(others[0])]
+
+    ate = scene.bite is not None and scene.bite.tick == scene.tick
+    opening = "Went for " if ate else "Going for "
+    if reason.explored:
+        return [opening, looks[chosen.kind].named, f", picked at random from {len(others) + 1}."]
+    spans = [opening, *appraised(chosen)]
+    if others:
+        rival = others[0]
+        spans += [" Next best ", looks[rival.kind].named, f", {signed(rival.worth, digits)}."]
+    if scene.decided_at < scene.tick:
+        spans.append((f" (Decided at step {scene.decided_at}.)", "dim"))
+    return spans
+
+
+def last_meal(scene: Scene, looks: list[Look], digits: int) -> list[Span]:
+    if not (bite := scene.bite):
+        return [("No meal yet.", "dim")]
+    before, after = (
+        f"{signed(mean, digits)} ± {signed(sd, digits)[1:]}"
+        for mean, sd in (bite.before, bite.after)
+    )
+    fresh = "bold" if bite.tick == scene.tick else ""
+    return [
+        ("Ate " if fresh else "Last meal ", fresh),
+        looks[bite.kind].named,
+        (f" {signed(bite.energy, digits)}: belief {before} → {after}", fresh),
+        (" (mean ± sd)", "dim"),
+    ]

@@ -1,0 +1,147 @@
+"""The forager's two layouts: one world in full, and several side by side."""
+
+from collections import Counter
+
+from bayesian_agent.modes.forage.screen import story
+from bayesian_agent.modes.forage.screen.belief_table import BeliefTable
+from bayesian_agent.modes.forage.screen.ground import Ground
+from bayesian_agent.modes.forage.screen.looks import Look, agent_colour, looks_of
+from bayesian_agent.modes.forage.screen.moments import Moment, Scene
+from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.ui.canvas import Canvas, Span
+from bayesian_agent.ui.charts import Series, line_chart, sparkline
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.widgets import bar, box, paragraph
+
+_STORY_ROWS, _CHART_ROWS, _TABLE_COLUMNS, _LEAST_COLUMN = 5, 7, 47, 13
+
+
+class View:
+    def __init__(self, settings: ForageSettings, agents: list[str]) -> None:
+        self.settings, self.agents = settings, agents
+        self.names = tuple(food.name for food in settings.kinds)
+        self.ground, self.table = Ground(settings, agents), BeliefTable(settings)
+
+    def draw(self, canvas: Canvas, moment: Moment, truth: bool, by_hand: bool) -> None:
+        looks = looks_of(self.names, canvas.colour and canvas.unicode)
+        if len(moment.scenes) == 1 or moment.scenes[0].me.agent == "you":
+            self._in_full(canvas, moment, looks, truth, by_hand)
+        else:
+            self._side_by_side(canvas, moment, looks, truth)
+
+    def _in_full(
+        self, canvas: Canvas, moment: Moment, looks: list[Look], truth: bool, by_hand: bool
+    ) -> None:
+        scene, grid = moment.scenes[0], self.settings.grid
+        room = (canvas.width - _TABLE_COLUMNS - 3, canvas.height - _STORY_ROWS - 2)
+        width, height = self.ground.size(*room) if grid else (min(room[0], 40), min(room[1], 15))
+        width, height = max(width, 20) + 2, max(height, min(len(looks) + 3, room[1])) + 2
+        self._world(canvas.region(0, 0, width, height), scene, looks, self.ground.conditions(scene))
+
+        # With rows to spare the beliefs take the whole right side, and the charts go on the left.
+        tall = canvas.height - height - _STORY_ROWS >= _CHART_ROWS and width >= 60
+        side = canvas.region(width + 1, 0, height=canvas.height if tall else height)
+        cursor = moment.cursor if by_hand and not grid else None
+        used = self.table.draw(
+            side.region(0, 0, height=side.height - 4), scene, looks, truth, cursor
+        )
+        key: list[Span] = [("━●━ 95% interval  × this decision's score", "dim")]
+        side.line(
+            0,
+            used,
+            *([("◆", "bold"), (" truth  ━●━ 95% interval  × score", "dim")] if truth else key),
+        )
+        self._gauges(side.region(0, used + 1), moment)
+
+        below = canvas.region(1, height, width - 1 if tall else None)
+        rows = paragraph(below.region(0, 0, height=2), *self._decision(scene, looks))
+        below.line(0, max(rows, 2), *story.last_meal(scene, looks, self.table.digits))
+        paragraph(below.region(0, 3, height=2), *self._company(moment))
+        if below.height - _STORY_ROWS >= _CHART_ROWS:
+            self._charts(below.region(0, _STORY_ROWS), moment, 2)
+
+    def _side_by_side(self, canvas: Canvas, moment: Moment, looks: list[Look], truth: bool) -> None:
+        scenes = moment.scenes[: (canvas.width + 1) // (_LEAST_COLUMN + 1)]
+        chart_rows = max(_CHART_ROWS, canvas.height // 4)
+        columns = canvas.region(0, 0, height=canvas.height - chart_rows).columns(len(scenes))
+        for column, scene in zip(columns, scenes, strict=True):
+            room = (column.width - 2, column.height - 6)
+            _, height = (
+                self.ground.size(*room) if self.settings.grid else (0, min(len(looks), room[1]))
+            )
+            title = " · ".join(filter(None, (scene.me.agent, self.ground.conditions(scene))))
+            self._world(column.region(0, 0, height=height + 2), scene, looks, title)
+            rest = column.region(0, height + 2)
+            rest.line(0, 0, "energy ", (f"{scene.me.energy:.1f}", "bold"), f"  meals {scene.meals}")
+            paragraph(rest.region(0, 1, height=3), *self._decision(scene, looks))
+            if rest.height > 8 and rest.width >= 30:
+                self.table.draw(rest.region(0, 4), scene, looks, truth)
+        self._charts(
+            canvas.region(0, canvas.height - chart_rows), moment, 1 + (canvas.width >= 120)
+        )
+
+    def _world(self, canvas: Canvas, scene: Scene, looks: list[Look], title: str) -> None:
+        colour = agent_colour(scene.me.agent, self.agents)
+        if self.settings.grid:
+            inside = box(canvas, title, title_style=f"bold {colour}")
+            self.ground.draw(
+                inside.region(0, 0, *self.ground.size(inside.width, inside.height)), scene, looks
+            )
+            return
+        inside = box(canvas, title or "times chosen", title_style=f"bold {colour}")
+        names = min(max(width_of(look.label) for look in looks), inside.width // 3)
+        most = max(scene.counts.max(), 10)
+        for y, (look, count) in enumerate(zip(looks, scene.counts.tolist(), strict=True)):
+            inside.put(0, y, f"{look.glyph} {shortened(look.label, names)}", look.style)
+            inside.put(names + 3, y, bar(count / most, inside.width - names - 3), look.style)
+
+    def _decision(self, scene: Scene, looks: list[Look]) -> list[Span]:
+        agent = self.agents[1] if scene.me.agent == "you" else scene.me.agent
+        return story.decision(scene, looks, agent, self.settings.grid, self.table.digits)
+
+    def _gauges(self, canvas: Canvas, moment: Moment) -> None:
+        """Its energy and regret now, each with its past. Among company, the past is its kind's."""
+        me = moment.scenes[0].me
+        figures = [name for name in moment.histories if name != "population"]
+        for y, figure in enumerate(figures, canvas.height > len(figures)):
+            history = moment.histories[figure][me.agent]
+            value = me.energy if figure == "energy" else history.last
+            x = canvas.line(0, y, f"{figure} ", (f"{value:z7.1f} ", "bold"))
+            colour = "green" if figure == "energy" else "orange"
+            canvas.put(x, y, sparkline(history, min(canvas.width - x - 1, 60), 0), colour)
+
+    def _company(self, moment: Moment) -> list[Span]:
+        """A word on whoever else there is: the rival of a user, or the other foragers."""
+        scene, *rivals = moment.scenes
+        spans: list[Span] = []
+        for rival in rivals:
+            state = (
+                f"energy {rival.me.energy:.1f}" if rival.alive else f"starved at step {rival.tick}"
+            )
+            name = (rival.me.agent, f"bold {agent_colour(rival.me.agent, self.agents)}")
+            spans += [name, f" on the same seed: {state}, {rival.meals} meals.  "]
+        if self.settings.places == 1:
+            return spans
+        if populations := moment.histories.get("population"):
+            alive = Counter(body.agent for body in (scene.me, *scene.others)[not scene.alive :])
+            entries = [
+                (agent, f"{agent} {alive[agent]} {sparkline(history, 8, 0)}")
+                for agent, history in populations.items()
+            ]
+        else:
+            entries = [(body.agent, f"{body.agent} {body.energy:.0f}") for body in scene.others]
+        spans.append(f"@ is {scene.me.agent}.  ")
+        for agent, text in entries:
+            unbroken = f"{agent[0].upper()} {text}".replace(" ", "\N{NO-BREAK SPACE}")
+            spans.append((f"{unbroken}  ", agent_colour(agent, self.agents)))
+        return spans
+
+    def _charts(self, canvas: Canvas, moment: Moment, most: int) -> None:
+        figures = [name for name in ("population", "regret", "energy") if name in moment.histories]
+        figures = figures[:most]
+        for area, figure in zip(canvas.columns(len(figures), gap=2), figures, strict=True):
+            series = [
+                Series(agent, history, agent_colour(agent, self.agents))
+                for agent, history in moment.histories[figure].items()
+            ]
+            line_chart(area, series, figure)

@@ -1,0 +1,120 @@
+"""What passes between the world and the agent in one step: an offer, a decision, an outcome."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.draws import Draws
+from bayesian_agent.selectors import Choice, Selector
+
+
+@dataclass(slots=True)
+class Selves:
+    """What each body knows of itself."""
+
+    tick: int
+    deciding: Bools  # alive, and without a target
+    cell: Ints
+    energy: Floats
+    context: Ints | None
+    strategy: Ints
+
+
+@dataclass(slots=True)
+class Offer:
+    """The foods that the deciding bodies can see: one entry for each body and food."""
+
+    selves: Selves
+    body: Ints
+    kind: Ints
+    cell: Ints
+    distance: Ints
+
+    @property
+    def context(self) -> Ints | None:
+        return None if self.selves.context is None else self.selves.context.take(self.body)
+
+    def only(self, bodies: Bools) -> tuple["Offer", Ints]:
+        """The part that these bodies see, and where its entries stand in the whole."""
+        kept = bodies.take(self.body).nonzero()[0]
+        selves = replace(self.selves, deciding=self.selves.deciding & bodies)
+        columns = (self.body, self.kind, self.cell, self.distance)
+        return Offer(selves, *(column.take(kept) for column in columns)), kept
+
+    def by_kind(self, draws: Draws) -> Draws:
+        """Draws for each entry that a body's foods of one kind share."""
+        return Draws(draws.keys.take(self.body), draws.tick).split(self.kind)
+
+    def choose(self, selector: Selector, worth: Floats, draws: Draws, floor: float) -> Choice:
+        return selector.choose_listed(worth, self.body, self.cell, draws, floor)
+
+
+@dataclass(slots=True)
+class Menu(Offer):
+    """Every kind for every body, kind by kind: a full table, which needs no looking up."""
+
+    def by_kind(self, draws: Draws) -> Draws:
+        return Draws(draws.each(len(self.body) // len(draws)).keys.ravel(), draws.tick)
+
+    def choose(self, selector: Selector, worth: Floats, draws: Draws, floor: float) -> Choice:
+        choice = selector.choose(worth.reshape(-1, len(draws)), draws)
+        return Choice(choice.option * len(draws) + np.arange(len(draws)), choice.explored)
+
+
+class Option(NamedTuple):
+    kind: int
+    cell: int
+    distance: int
+    score: float
+    worth: float
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why one body decided as it did, in plain numbers for the screen."""
+
+    chosen: Option | None
+    others: list[Option]  # best first
+    explored: bool = False
+    planned: bool = False  # `others` are then the later stops of its route
+
+
+@dataclass(slots=True)
+class Decision:
+    entry: Ints  # for each body, its entry in the offer, or NOTHING
+    commits: bool | Bools  # whether to keep that target beyond this step
+    reason: Callable[[int], Reason]  # reads one deciding body's reason out of the arrays
+    step: Ints | None = None  # a neighbouring cell to go to, or NOTHING for the usual move
+
+
+@dataclass(slots=True)
+class Meals:
+    body: Ints
+    kind: Ints
+    cell: Ints
+    context: Ints | None
+    energy: Floats
+
+    def __getitem__(self, which: Ints) -> "Meals":
+        context = None if self.context is None else self.context[which]
+        return Meals(
+            self.body[which], self.kind[which], self.cell[which], context, self.energy[which]
+        )
+
+
+@dataclass(slots=True)
+class Births:
+    tick: int
+    body: Ints
+    optimism: Floats
+    doubt: Floats
+
+
+@dataclass(slots=True)
+class Outcome:
+    alive: Bools  # at the start of the step
+    meals: Meals | None = None
+    births: Births | None = None

@@ -1,0 +1,133 @@
+"""Every setting of the forager. The defaults are the world `meadow`."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from bayesian_agent.errors import match_name
+from bayesian_agent.modes.forage.foods import FOODS, MOST_KINDS, Food
+from bayesian_agent.modes.forage.maps import MOST_SIDE, read_walls
+from bayesian_agent.selectors import SelectorSettings
+from bayesian_agent.settings import Amount, Probability, Runs, Size
+from bayesian_agent.text import canonical
+
+Side = Annotated[int, Field(ge=1, le=MOST_SIDE)]
+Steps = Annotated[int, Field(ge=1, le=1_000_000)]
+Crowd = Annotated[int, Field(ge=1, le=1000)]
+Bands = Annotated[int, Field(ge=1, le=20)]
+Positive = Annotated[float, Field(ge=1e-6, le=1e6)]
+
+
+def _about(default: Any, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+class ForageSettings(SelectorSettings):
+    runs: Runs = _about(1000, "how many runs a batch averages")
+    steps: Steps = _about(1000, "how long a run lasts")
+    regret: bool = _about(True, "also run the oracle, to measure regret on the grid")
+
+    # The agent's belief
+    belief: str = _about("normal", "the belief family: normal, normal-gamma, beta or gamma")
+    prior_mean: Amount = _about(0.0, "what an untasted food is expected to be worth")
+    prior_variance: float = _about(10.0, "how unsure the agent is of that", ge=1e-100, le=1e100)
+    noise_sd: Size | None = _about(None, "one assumed sd for all meals; none tells it each food's")
+    prior_noise_sd: Positive = _about(2.0, "normal-gamma's first guess at the sd of a meal")
+    prior_successes: Positive = _about(1.0, "beta's imagined safe meals")
+    prior_failures: Positive = _about(1.0, "beta's imagined toxic meals")
+    forgetting: Probability = _about(0.0, "the share of its evidence that it forgets each step")
+
+    # The food
+    foods: tuple[Food, ...] = _about(
+        FOODS,
+        "each kind's name:mean:sd",
+        min_length=1,
+        max_length=MOST_KINDS,
+        validate_default=True,
+    )
+    meal: Literal["normal", "risky", "count"] = _about(
+        "normal", "how a meal varies: normal, risky (safe or toxic) or count (Poisson)"
+    )
+    chances: tuple[Probability, ...] | None = _about(
+        None, "coins with these chances, in place of the foods", min_length=1, max_length=MOST_KINDS
+    )
+    safe_energy: Amount = _about(4.0, "what a risky meal gives when it is safe")
+    toxic_energy: Amount = _about(-4.0, "what it gives when it is toxic")
+    picking_cost: Size = _about(2.5, "a counted meal gives its count less this")
+
+    # The grid
+    grid: bool = _about(True, "false puts every food within reach at every step: a bandit")
+    width: Side = _about(30, "cells across")
+    height: Side = _about(15, "cells down")
+    walls: str | tuple[str, ...] | None = _about(None, "rooms, corridors, or a text file's name")
+    energy: Positive = _about(10.0, "energy at the start")
+    step_cost: Size = _about(0.1, "energy spent each step")
+    starvation: bool = _about(True, "a run ends when its energy reaches 0")
+    sight: int = _about(5, "how many cells away a food can be seen", ge=0, le=2 * MOST_SIDE)
+    max_foods: int = _about(36, "the most foods on the grid at once", ge=0, le=10_000)
+    spawn_rate: Probability = _about(0.5, "the chance each step that a new food appears")
+    spoil_rate: Probability = _about(0.01, "the chance each step that a food spoils")
+    may_decline: bool = _about(True, "it may pass up every food in sight")
+    commit: bool = _about(True, "it keeps a target, instead of choosing afresh each step")
+    eat_on_contact: bool = _about(False, "it eats whatever it steps on")
+
+    # Worth that changes
+    drift: Size = _about(0.0, "how far each true mean swings with the seasons")
+    year_length: Steps = _about(600, "steps in one round of the seasons")
+    relief: Size = _about(0.0, "how far each true mean swings from place to place")
+    spatial: bool = _about(False, "it keeps a belief for each region")
+    regions_across: Bands = _about(6, "regions from left to right")
+    regions_down: Bands = _about(3, "regions from top to bottom")
+    sharing: Size = _about(5.0, "how many cells away evidence still counts; 0 for its region only")
+    context: Literal["none", "time", "hunger"] = _about(
+        "none", "when the best and worst foods trade places: none, time (at night) or hunger"
+    )
+    contextual: bool = _about(False, "it keeps a belief for each context")
+    day_length: Steps = _about(100, "steps in a day, and in a night")
+    hungry_below: Amount = _about(20.0, "the energy below which it is hungry")
+
+    # Company
+    foragers: Crowd = _about(1, "how many foragers share the food")
+    mixed: bool = _about(False, "the compared agents share one world, instead of one each")
+    pooling: bool = _about(False, "foragers pool what they observe")
+    breeding: bool = _about(False, "foragers with spare energy have children")
+    breed_energy: Positive = _about(20.0, "the energy at which one splits in two")
+    max_foragers: Crowd = _about(24, "the most that can be alive at once")
+    mutation: Probability = _about(0.3, "the sd of the change in a child's optimism and doubt")
+    switch_rate: Probability = _about(0.02, "the chance that a child takes a random strategy")
+
+    @field_validator("belief")
+    @classmethod
+    def _name_family(cls, name: str) -> str:
+        from bayesian_agent.modes.forage.families import FAMILIES  # which itself needs this class
+
+        return match_name(name, FAMILIES, "belief")
+
+    @field_validator("walls", mode="plain")
+    @classmethod
+    def _read_walls(cls, walls: Any) -> Any:
+        return read_walls(walls)
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        names = [canonical(food.name) for food in self.foods]
+        for number, name in enumerate(names):
+            if name in names[:number]:
+                raise ValueError(f"foods: two are named '{self.foods[number].name}'")
+        return self
+
+    @property
+    def kinds(self) -> tuple[Food, ...]:
+        """The foods in play: the table, or a coin for each of `chances`."""
+        if self.chances is None:
+            return self.foods
+        gap = self.safe_energy - self.toxic_energy
+        return tuple(
+            Food.model_construct(name=f"coin {number}", mean=self.toxic_energy + chance * gap)
+            for number, chance in enumerate(self.chances, 1)
+        )
+
+    @property
+    def places(self) -> int:
+        """How many foragers there is room for in a run."""
+        return self.max_foragers if self.breeding else self.foragers

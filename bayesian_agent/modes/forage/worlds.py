@@ -1,0 +1,72 @@
+"""The named worlds. Each holds only how it differs from the defaults. To add one, add an entry."""
+
+from typing import Any, NamedTuple
+
+
+class World(NamedTuple):
+    about: str
+    settings: dict[str, Any]
+
+
+_BANDIT = {"grid": False, "step_cost": 0, "starvation": False}
+
+WORLDS = {
+    "meadow": World("twelve foods of unknown worth on an open grid", {}),
+    "original": World(
+        "scarce food that must be eaten when met, so that knowing is worth little",
+        {
+            "max_foods": 8,
+            "spoil_rate": 0,
+            "noise_sd": 1,
+            "may_decline": False,
+            "commit": False,
+            "eat_on_contact": True,
+        },
+    ),
+    "buffet": World("no grid, cost or death: pick one of the foods at each step", _BANDIT),
+    "coins": World(
+        "the buffet with three coins that pay 1 or 0",
+        {
+            **_BANDIT,
+            "meal": "risky",
+            "belief": "beta",
+            "chances": (0.7, 0.8, 0.9),
+            "safe_energy": 1,
+            "toxic_energy": 0,
+        },
+    ),
+    "toxic": World("each meal is safe or toxic", {"meal": "risky", "belief": "beta"}),
+    "berries": World("each meal is a count of berries", {"meal": "count", "belief": "gamma"}),
+    "seasons": World(
+        "worth drifts through the year, and old evidence fades",
+        {"drift": 3, "forgetting": 0.01, "energy": 20},
+    ),
+    "regions": World(
+        "worth varies from place to place, and nearby regions share evidence",
+        {"relief": 3, "spatial": True, "energy": 20},
+    ),
+    "day-night": World(
+        "the best foods by day are the worst by night",
+        {"context": "time", "contextual": True, "energy": 20},
+    ),
+    "maze": World("walls: a food costs its path, and some cannot be reached", {"walls": "rooms"}),
+    "crowd": World(
+        "five foragers of mixed strategies compete for the food", {"foragers": 5, "mixed": True}
+    ),
+    "tribe": World(
+        "four foragers pool what they observe",
+        {"foragers": 4, "pooling": True, "max_foods": 72, "spawn_rate": 1},
+    ),
+    "evolution": World(
+        "foragers breed, and children inherit a strategy and a prior",
+        {
+            "foragers": 10,
+            "mixed": True,
+            "breeding": True,
+            "max_foragers": 16,
+            "max_foods": 72,
+            "spawn_rate": 1,
+            "step_cost": 0.05,
+        },
+    ),
+}
