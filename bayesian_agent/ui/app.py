@@ -68,6 +68,7 @@ class App:
         with self._explained():
             player.show.view(player.frame.state, body, stage.truth, player.by_hand)
         if stage.panel:
+            body.fade()
             stage.panel.draw(body)
         top_line(canvas, stage)
         bottom_line(canvas, stage)

@@ -86,6 +86,11 @@ class Canvas:
         for y in range(self.height):
             self.put(0, y, " " * self.width)
 
+    def fade(self) -> None:
+        """Dim all that is here, so that what is drawn next stands out."""
+        for styles in self._styles[self._top : self._top + self.height]:
+            styles[self._left : self._left + self.width] = ["dim"] * self.width
+
     def row(self, y: int) -> tuple[list[str], list[str]]:
         """A row's characters and their styles, one of each a column."""
         across = slice(self._left, self._left + self.width)

@@ -27,7 +27,7 @@ class Help:
         inside = dialog(canvas, self._stage.mode.capitalize(), _WIDTH, height)
         top = inside.height - key_rows
         paragraph(inside.region(0, 0, height=top - 1), idea)
-        columns = inside.region(0, top).columns(2)
+        columns = inside.region(0, top).columns(2, gap=0)
         for index, (label, meaning) in enumerate(self._keys):
             column, y = divmod(index, key_rows)
             columns[column].put_right(9, y, label, "bold cyan")

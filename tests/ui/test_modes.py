@@ -1,0 +1,116 @@
+"""What must hold on the screen for every real mode."""
+
+import shlex
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayesian_agent.modes import MODES, load
+from bayesian_agent.request import Request
+from bayesian_agent.ui.keys import KEYS
+from bayesian_agent.ui.stage import Stage
+from tests.ui.terminal_driver import Driver, main
+from tests.ui.toy import Seat
+
+pytestmark = pytest.mark.parametrize("mode", MODES)
+
+VALUES = ["0", "1", "2", "-1", "0.5", "40", "1e-9", "nan", "none", "true", "false", "1,2", "日", ""]
+PRESSES = st.one_of(
+    st.sampled_from([key for key in KEYS if key.label != "q"])
+    .flatmap(lambda key: st.sampled_from(key.names))
+    .map(lambda name: [name]),
+    st.sampled_from([["left"] * 3, ["right"] * 3, ["up"] * 3, ["m", "up", "left", " "]]),
+    st.integers(0, 15).map(lambda row: ["w", "home", *["down"] * row, "enter", "escape"]),
+    st.tuples(st.integers(0, 50), st.sampled_from(VALUES)).map(
+        lambda edit: ["s", *["down"] * edit[0], "enter", *edit[1], "enter", "escape", "escape"]
+    ),
+)
+SIZES = st.one_of(
+    st.tuples(st.integers(80, 220), st.integers(24, 70)),
+    st.sampled_from([(80, 24), (80, 24), (1, 1), (79, 50), (300, 24), (80, 90)]),
+)
+
+
+def sit_at(mode):
+    requests = {each: Request(each, seed=7) for each in MODES}
+    return Seat(
+        Stage(requests, mode, lambda request: load(request.mode, "show").open_show(request))
+    )
+
+
+@pytest.mark.parametrize("keys", ["", "c", "t"])
+def test_back_and_then_forward_gives_the_same_screens(mode, keys):
+    seat = sit_at(mode)
+    screens = [seat.press(*keys)]
+    while len(screens) < 12 and not seat.stage.player.ended:
+        screens.append(seat.press("right"))
+    assert len(set(screens)) == len(screens) > 2
+    assert [seat.press("left") for _ in screens[1:]] == screens[-2::-1]
+    assert [seat.press("right") for _ in screens[1:]] == screens[1:]
+    assert [seat.press("r"), *(seat.press("right") for _ in screens[1:])] == screens
+
+
+def test_every_preset_and_agent_on_offer_opens(mode):
+    seat = sit_at(mode)
+    about = seat.stage.about
+    for agent in about.agents:
+        seat.stage.change(agents=(agent,) if agent else ())
+        seat.press("right", "right")
+    seat.stage.change(agents=())
+    for preset in about.presets:
+        seat.press("w", *preset, "enter", "right", "right")
+        assert seat.stage.about.preset == preset
+        assert "?" not in "".join(
+            plain
+            for plain, fancy in zip(seat.look(unicode=False), seat.look(), strict=False)
+            if fancy != "?" and plain == "?"
+        ), "a character has no ASCII stand-in"
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.lists(st.tuples(PRESSES, SIZES, st.booleans()), min_size=5, max_size=25))
+def test_no_keys_and_no_size_can_crash_it(mode, script):
+    seat = sit_at(mode)
+    for keys, size, is_plain in script:
+        for key in keys:
+            seat.app.press(key)
+        seat.app.let_pass(0.2)
+        screen = seat.look(*size, colour=not is_plain, unicode=not is_plain)
+        assert screen.isascii() or not is_plain
+
+
+def test_the_printed_command_shows_the_same_run_again(mode):
+    def third_step(terminal):
+        terminal.wait_for("seed")
+        terminal.press("home", "right", "right", "right")
+        return terminal.settled()
+
+    name, value = {"forage": ("sight", 3), "doors": ("p_correct", 0.7)}.get(mode, ("alpha", 20))
+    with Driver(main("--mode", mode)) as terminal:
+        terminal.wait_for("seed")
+        terminal.press("R", "w", "down", "enter", "a", "s", f"{name}={value}", "enter")
+        shown = third_step(terminal)
+        terminal.press("q")
+        assert terminal.finish() == 0
+        command = terminal.farewell.partition("uv run main.py")[2]
+    assert f"{name}={value}" in command
+    with Driver(main(*shlex.split(command))) as terminal:
+        assert third_step(terminal) == shown
+        terminal.press("m", "up", "left", "right", "up", "left", "right", "q")
+        assert terminal.finish() == 0
+        assert "by hand" in terminal.farewell
+
+
+def test_with_no_terminal_it_points_to_batch(mode):
+    ran = subprocess.run(main("--mode", mode), stdin=subprocess.DEVNULL, capture_output=True)
+    assert (ran.returncode, ran.stdout) == (2, b"")
+    assert b"--batch" in ran.stderr
+    assert b"\x1b" not in ran.stderr
+
+
+def test_bad_input_is_reported_before_the_lack_of_a_terminal(mode, cli):
+    ran = cli("--mode", mode, "--set", "no_such_thing=1")
+    assert ran.code == 2
+    assert "no_such_thing" in ran.err

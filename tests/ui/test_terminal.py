@@ -1,0 +1,233 @@
+"""The toy mode in a real pseudo-terminal: the ways in which terminals differ, and misbehave."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from bayesian_agent.ui.canvas import COLOURS
+from tests.ui.terminal_driver import ROOT, Driver
+
+
+def toy(*arguments, before=""):
+    run = "import runpy; runpy.run_module('tests.ui.toy', run_name='__main__')"
+    return [sys.executable, "-c", f"{before}\n{run}", *arguments]
+
+
+def at_start(terminal):
+    terminal.wait_for("seed 7")
+    terminal.press("home")
+    terminal.wait_for("step 0", "paused", "space play")
+
+
+def colours(terminal):
+    """The colour that each colour's name is written in."""
+    return {name: terminal.screen.buffer[y][1].fg for y, name in enumerate(COLOURS, 5)}
+
+
+def test_shrinking_to_nothing_and_growing_back_loses_nothing():
+    with Driver(toy(), LINES="24", COLUMNS="80") as terminal:
+        at_start(terminal)
+        terminal.press("n")
+        before = terminal.settled()
+        for width, height, sign in [(79, 24, "79x24"), (1, 1, "…"), (200, 3, "200x3")]:
+            terminal.resize(width, height)
+            terminal.wait_for(sign)
+        terminal.resize(200, 50)
+        terminal.wait_for("s settings")
+        terminal.resize(80, 24)
+        terminal.wait_until(lambda: terminal.text == before)
+
+
+def test_the_bottom_right_cell_is_written():
+    corner = """
+from bayesian_agent.ui import app
+app.bottom_line = lambda canvas, _: canvas.put(0, canvas.height - 1, "ab" * 60)
+"""
+    with Driver(toy(before=corner)) as terminal:
+        terminal.wait_for("step 2", "ab" * 40)
+        assert "seed 7" in terminal.lines[0]
+
+
+def test_long_wide_and_accented_names_stay_in_their_panel():
+    with Driver(toy("title=日本e\N{COMBINING ACUTE ACCENT}🍩\x1b[2J")) as terminal:
+        at_start(terminal)
+        assert "日本é🍩\\x1b[2J" in terminal.lines[1]
+        assert [terminal.screen.buffer[y][79].data for y in (1, 2, 3, 4)] == list("┐│││")
+
+
+@pytest.mark.parametrize("variables", [{"TERM": "vt100"}, {"NO_COLOR": "1"}])
+def test_without_colour(variables):
+    with Driver(toy(), **variables) as terminal:
+        at_start(terminal)
+        assert set(colours(terminal).values()) == {"default"}
+        terminal.press("q")
+        assert terminal.finish() == 0
+
+
+def test_eight_colours():
+    with Driver(toy(), TERM="xterm") as terminal:
+        at_start(terminal)
+        assert colours(terminal).items() >= {"red": "red", "purple": "magenta"}.items()
+        assert b"38;5" not in terminal.output
+
+
+def test_every_colour_shows_on_the_users_own_background_light_or_dark():
+    with Driver(toy()) as terminal:
+        at_start(terminal)
+        cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+        assert {cell.bg for cell in cells} == {"default"}
+        shades = set(colours(terminal).values()) - {"default"}
+    assert len(shades) == len(COLOURS) - 1
+    for shade in shades:
+        red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(shade))
+        luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+        on_white, on_black = 1.05 / (luminance + 0.05), (luminance + 0.05) / 0.05
+        assert min(on_white, on_black) > 2.7, shade
+
+
+@pytest.mark.parametrize(("option", "variables"), [("--ascii", {}), ("", {"LC_ALL": "C"})])
+def test_plain_characters(option, variables):
+    with Driver(toy(option, "title=café"), **variables) as terminal:
+        at_start(terminal)
+        terminal.settled()
+        assert "o at 0" in terminal.text
+        assert terminal.output.isascii()
+
+
+@pytest.mark.parametrize("name", ["dumb", None, "no-such-terminal"])
+def test_a_terminal_that_cannot_draw_is_sent_to_batch(name):
+    with Driver(toy(), TERM=name) as terminal:
+        assert terminal.finish() != 0
+        assert b"--batch" in terminal.output
+        assert b"\x1b[?" not in terminal.output
+
+
+def test_everything_but_the_terminal_works_without_curses():
+    with Driver(toy(before="import sys; sys.modules['curses'] = None")) as terminal:
+        terminal.finish()
+        assert re.search(rb"UserError: .*needs curses.*--batch", terminal.output)
+
+
+@pytest.mark.parametrize(
+    ("stop", "code"),
+    [("q", 0), ("ctrl-c", 130), (signal.SIGTERM, 143), (signal.SIGQUIT, 131)],
+)
+def test_the_terminal_is_restored(stop, code):
+    with Driver(toy()) as terminal:
+        at_start(terminal)
+        assert not terminal.restored
+        if isinstance(stop, str):
+            terminal.press(stop)
+        else:
+            terminal.process.send_signal(stop)
+        assert terminal.finish() == code
+        assert terminal.restored
+        assert "Traceback" not in terminal.farewell
+
+
+def test_sigterm_stops_a_students_endless_loop():
+    with Driver(toy("trouble=hang")) as terminal:
+        terminal.wait_for("hanging")
+        terminal.process.terminate()
+        assert terminal.finish() == 143
+        assert terminal.restored
+
+
+def test_ctrl_z_gives_the_terminal_back_and_fg_takes_it_again():
+    script = f"set -m; {shlex.join(toy())}; echo in the shell; read line; fg"
+    with Driver(["sh", "-c", script]) as terminal:
+        at_start(terminal)
+        before = terminal.settled()
+        terminal.press("ctrl-z")
+        terminal.wait_until(lambda: "in the shell" in terminal.farewell)
+        assert terminal.restored
+        terminal.press("enter")
+        terminal.wait_until(lambda: not terminal.restored and terminal.text == before)
+        terminal.press("right", "q")
+        assert terminal.finish() == 0
+        assert terminal.restored
+
+
+def test_an_internal_error_restores_the_terminal_before_it_is_reported():
+    sabotage = "from bayesian_agent.ui import app; app.top_line = None"
+    with Driver(toy(before=sabotage)) as terminal:
+        assert terminal.finish() == 1
+        assert terminal.restored
+        assert "TypeError" in terminal.farewell
+
+
+@pytest.mark.parametrize(("trouble", "error"), [("view", "KeyError"), ("input", "EOFError")])
+def test_a_fault_in_a_mode_is_reported_after_quitting(trouble, error):
+    with Driver(toy(f"trouble={trouble}")) as terminal:
+        terminal.wait_for("a fault in the program")
+        terminal.press("q")
+        assert terminal.finish() == 0
+        assert terminal.restored
+        assert error in terminal.farewell
+
+
+def test_what_students_print_waits_until_the_screen_closes():
+    with Driver(toy("trouble=print")) as terminal:
+        at_start(terminal)
+        terminal.press("n")
+        terminal.wait_for("step 10")
+        assert b"aloud" not in terminal.output
+        terminal.press("q")
+        terminal.finish()
+        assert "thinking aloud\nand on stderr\n" in terminal.farewell
+
+
+def test_closing_the_window_ends_the_program_even_if_it_ignores_hangups():
+    deaf = "import signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
+    with Driver(toy(before=deaf)) as terminal:
+        at_start(terminal)
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), terminal.master)
+        assert terminal.process.wait(60) != 0
+
+
+def test_escape_needs_no_second_key_and_no_long_delay():
+    report = "import atexit, curses; atexit.register(lambda: print(curses.get_escdelay(), 'ms'))"
+    with Driver(toy(before=report)) as terminal:
+        at_start(terminal)
+        terminal.press("s")
+        terminal.wait_for("Settings")
+        terminal.press("escape")
+        terminal.wait_for("space play")
+        terminal.press("q")
+        terminal.finish()
+        assert "25 ms" in terminal.farewell
+
+
+def test_a_held_key_does_not_queue_up_work():
+    with Driver(toy("trouble=slow")) as terminal:
+        at_start(terminal)
+        terminal.press("r" * 1000, "t")  # restarting a thousand times would outlast our patience
+        terminal.wait_for("truth shown")
+
+
+def test_on_windows_curses_is_told_of_a_resize():
+    as_windows = """
+import curses
+from bayesian_agent.ui import terminal
+terminal._WINDOWS = True
+curses.resize_term = lambda *size: print("resize_term", size)
+"""
+    with Driver(toy(before=as_windows)) as terminal:
+        at_start(terminal)
+        terminal.resize(50, 10)
+        terminal.wait_for("50x10")
+        terminal.press("q")
+        terminal.finish()
+        assert "resize_term (0, 0)" in terminal.farewell
+
+
+def test_a_pipe_is_sent_to_batch():
+    ran = subprocess.run(toy(), cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
+    assert ran.stdout == b""
+    assert b"--batch" in ran.stderr

@@ -1,0 +1,67 @@
+import errno
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayesian_agent.ui import tape
+from tests.ui.toy import Seat
+
+
+def state(seat):
+    return seat.stage.player.frame.state
+
+
+def test_stepping_back_does_not_run_anything_again():
+    seat = Seat.at_toy(steps=3000)
+    seat.press("end", "left", "home", "right", "end")
+    assert state(seat)[0] == 3000
+    assert seat.stage.player.show.starts == 1
+
+
+def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
+    monkeypatch.setattr(tape, "REEL_BYTES", 1000)
+    seat = Seat.at_toy(steps=500)
+    early = seat.press("m", "right", "escape", " ", "n")
+    late = seat.press("end")
+    assert len(seat.stage.player.timeline.tape.kept) < 100
+    assert seat.press("home", "n") == early
+    assert seat.press("end") == late
+
+
+def test_a_full_disk_ends_the_run_and_keeps_its_past(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    seat = Seat.at_toy()
+    first = seat.press("right")
+    seat.press("right")
+    monkeypatch.setattr(tape.Tape, "append", refuse)
+    assert "No space left" in seat.press("right")
+    assert seat.press("left") == first
+
+
+def test_a_move_made_in_the_past_changes_only_what_follows():
+    seat = Seat.at_toy(agents=("runner",))
+    seat.press("end", "home", "n", "m", "right", "escape", "end")
+    assert state(seat) == (50, 149)
+    seat.press("home", "n")
+    assert state(seat) == (10, 10)
+
+
+def test_handing_back_after_an_undo_forgets_the_undone_move():
+    seat = Seat.at_toy(agents=("runner",))
+    seat.press("m", "right", "right", "u", "escape", "end")
+    assert state(seat) == (50, 149)
+
+
+@given(st.lists(st.sampled_from([*"mun ", "left", "right", "home", "end", "escape"]), max_size=40))
+def test_every_frame_shown_is_the_one_that_a_fresh_run_would_give(keys):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tape, "REEL_BYTES", 200)
+        seat = Seat.at_toy(steps=25)
+        for key in keys:
+            seat.press(key)
+            player = seat.stage.player
+            fresh = player.show.frames(dict(player.timeline.moves))
+            assert player.frame == [next(fresh) for _ in range(player.at + 1)][-1]

@@ -1,0 +1,108 @@
+import pickle
+from functools import reduce
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.charts import Series, hills, line_chart, sparkline
+from bayesian_agent.ui.glyphs import width_of
+from bayesian_agent.ui.history import History
+from bayesian_agent.ui.widgets import Axis, bar, box, paragraph, wrapped
+
+
+def history(values):
+    return reduce(History.then, values, History())
+
+
+def test_a_box_shortens_its_title_and_clips_what_is_inside():
+    canvas = Canvas(10, 3)
+    box(canvas, "A long title").put(0, 0, "overflowing")
+    assert canvas.text().splitlines() == ["┌ A lon… ┐", "│overflow│", "└────────┘"]
+
+
+def test_a_paragraph_breaks_between_words_whatever_their_styles():
+    canvas = Canvas(9, 4)
+    assert paragraph(canvas, "we ate ", ("red", "red"), "dish\nfood") == 3
+    assert canvas.text() == "we ate\nreddish\nfood\n"
+
+
+def test_a_paragraph_shows_that_it_was_cut():
+    canvas = Canvas(8, 1)
+    paragraph(canvas, "one two three")
+    assert canvas.text() == "one two…"
+
+
+@given(st.lists(st.text("ab日 \n", max_size=30), max_size=4), st.integers(2, 12))
+def test_wrapping_loses_nothing_and_fits(spans, width):
+    lines = ["".join(text for text, _ in line).rstrip() for line in wrapped(width, *spans)]
+    assert all(width_of(line) <= width for line in lines)
+    assert "".join("".join(lines).split()) == "".join("".join(spans).split())
+
+
+@pytest.mark.parametrize(
+    ("fraction", "drawn"),
+    [(0, "    "), (0.5, "██  "), (0.375, "█▌  "), (1, "████"), (7, "████"), (float("nan"), "    ")],
+)
+def test_a_bar_is_filled_to_an_eighth(fraction, drawn):
+    assert bar(fraction, 4) == drawn
+
+
+def test_an_interval_points_off_the_axis():
+    canvas = Canvas(9, 2)
+    Axis(-4, 4).interval(canvas, 0, -1, 1, 2)
+    Axis(-4, 4).interval(canvas, 1, -9, 0, 9)
+    assert canvas.text().splitlines() == ["   ━━●━", "◂━━━●━━━▸"]
+
+
+def test_ticks_are_round():
+    assert Axis(-3, 47).ticks(6) == [0, 10, 20, 30, 40]
+
+
+def test_a_sparkline_and_hills_rise_with_their_values():
+    assert sparkline(history(range(8)), 20) == "▁▂▃▄▅▆▇█"
+    canvas = Canvas(4, 2)
+    hills(canvas, [0, 0.25, 1, 0.75])
+    assert canvas.text().splitlines() == ["  █▄", " ▄██"]
+
+
+def test_a_long_history_stays_small_and_true():
+    long = history(range(50_001))
+    assert len(pickle.dumps(long)) < 3000
+    assert long.sampled(5) == pytest.approx([0, 12_500, 25_000, 37_500, 50_000])
+
+
+def test_a_line_that_ended_early_stops_early():
+    canvas = Canvas(26, 5)
+    series = [Series("long", history([2] * 21)), Series("short", history([0] * 11))]
+    line_chart(canvas, series)
+    assert canvas.text().splitlines() == [
+        "━\xa0long  ━\xa0short",
+        "   2┤─────────────────────",
+        "   1┤",
+        "   0┤───────────",
+        "     0        10        20",
+    ]
+
+
+def test_without_colour_lines_have_their_own_marks():
+    canvas = Canvas(26, 5, colour=False)
+    line_chart(canvas, [Series("a", history([2] * 21)), Series("b", history([0] * 21))])
+    assert "****" in canvas.text()
+    assert "oooo" in canvas.text()
+
+
+@given(st.lists(st.floats(), max_size=6), st.integers(0, 30), st.integers(0, 8))
+def test_any_numbers_can_be_drawn_at_any_size_inside_their_region(values, width, height):
+    whole = Canvas(32, 10)
+    canvas = whole.region(1, 1, width, height)
+    line_chart(canvas, [Series("x", history(values))], "title")
+    hills(canvas, values)
+    canvas.put(0, 0, sparkline(history(values), width))
+    low, middle, high = [*values, 0, 0, 0][:3]
+    Axis(low, high).label(canvas, 0)
+    Axis(low, high).interval(canvas, 0, high, middle, low)
+    paragraph(box(canvas, "title"), "some words")
+    canvas.clear()
+    assert not whole.text().strip()
