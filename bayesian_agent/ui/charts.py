@@ -65,10 +65,7 @@ def line_chart(
         if each.history.count
         for pick in (min, max)
     ]
-    upward = _spanning([*include, *extremes])
-    labels = {upward.place(tick, rows): brief(tick) for tick in upward.ticks(rows // 2 + 2)}
-    if len(labels) < 2:
-        labels = {rows - 1: brief(upward.high), 0: brief(upward.low)}
+    upward, labels = _ruled(_spanning([*include, *extremes]), rows)
     margin = max(4, *map(len, labels.values()))
     for level in range(rows):
         edge = f"{labels[level]}┤" if level in labels else "│"
@@ -80,6 +77,23 @@ def line_chart(
     for each, mark in reversed(list(zip(series, marks, strict=True))):
         values = each.history.sampled(along.place(each.history.count - 1, plot.width) + 1)
         _trace(plot, [rows - 1 - upward.place(value, rows) for value in values], mark, each.style)
+
+
+def _ruled(data: Axis, rows: int) -> tuple[Axis, dict[int, str]]:
+    """The tightest axis on which round values fall on evenly spaced rows, and those rows' labels."""
+    least = (data.high - data.low) / max(rows - 1, 1)  # what one row must be worth
+    if rows < 4 or not 1e-300 < least < 1e300:
+        return data, {rows - 1: f"{data.high:.3g}", 0: f"{data.low:.3g}"}
+    power = 10.0 ** math.floor(math.log10(least))
+    worth, apart = min(
+        (power * step / apart, apart)
+        for step in (1, 2, 5, 10, 20)
+        for apart in range(1 if rows < 5 else 2, min(rows // 2, 5) + 1)
+        if power * step / apart >= least * (1 - 1e-9)
+    )
+    first = round(data.low / worth)
+    labels = {row: brief((first + row) * worth) for row in range(-first % apart, rows, apart)}
+    return Axis(first * worth, (first + rows - 1) * worth), labels
 
 
 def _trace(plot: Canvas, ys: Sequence[int], mark: str, style: str) -> None:

@@ -22,7 +22,7 @@ def top_line(canvas: Canvas, stage: Stage) -> None:
     # Where room is short, the other modes' names give way first, and then the agents'.
     preset, agents = shortened(about.preset, 24), ", ".join(about.showing)
     counted = f"{len(about.showing)} agents" if len(about.showing) > 1 else agents
-    for named, who in ((True, agents), (True, counted), (False, agents), (False, counted)):
+    for named, who in ((True, agents), (False, agents), (True, counted), (False, counted)):
         tabs = _tabs(stage, named)
         room = canvas.width - _width(tabs) - _width(place) - 1
         if width_of(f"{who}  {preset}") <= room:
@@ -56,7 +56,7 @@ def _state(player: Player) -> tuple[str, str]:
 def bottom_line(canvas: Canvas, stage: Stage) -> None:
     """The last row. A message too long for it goes in a box over the rows above."""
     y, x = canvas.height - 1, 1
-    if message := stage.notice or (None if stage.panel else _news(stage.player)):
+    if message := stage.notice or (None if stage.panel else _news(stage.player, canvas)):
         style = "bold red" if message.is_error else "bold"
         if width_of(message.text) <= canvas.width - 2:
             x = canvas.put(0, y, f" {message.text} ", f"{style} reverse") + 1
@@ -75,12 +75,13 @@ def bottom_line(canvas: Canvas, stage: Stage) -> None:
         x = canvas.line(x, y, *hint)
 
 
-def _news(player: Player) -> Notice | None:
+def _news(player: Player, canvas: Canvas) -> Notice | None:
     timeline = player.timeline
     if player.ended and timeline.failure:
         return Notice(timeline.failure, is_error=True)
     if player.ended:
-        return Notice(player.frame.ending or "The run is over.")
+        # Shortened, since a box would hide the result that the class has been waiting for.
+        return Notice(shortened(player.frame.ending or "The run is over.", canvas.width - 2))
     if player.seeking and timeline.made < (needed := min(player.goal, timeline.tape.kept.stop)):
         return Notice(f"Catching up: {timeline.made / needed:.0%}")
     return None

@@ -16,7 +16,7 @@ PALETTE = {
     "yellow": Shades(136, 3),
     "blue": Shades(33, 4),
     "magenta": Shades(165, 5),
-    "cyan": Shades(31, 6),
+    "cyan": Shades(37, 6),
     "white": Shades(OWN, OWN),  # true white would vanish on a light background
     "orange": Shades(202, 3),
     "purple": Shades(99, 5),

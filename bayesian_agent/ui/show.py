@@ -33,7 +33,7 @@ class Frame(Generic[State]):
     state: State  # all that the view needs, the truth included
     label: str  # for the top line, as in "step 212"; 20 characters or fewer
     event: bool = False  # `n` stops here
-    ending: str = ""  # on the last frame only: how the run ended. The bottom line shows it
+    ending: str = ""  # on the last frame only: how the run ended, in 78 characters or fewer
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,16 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from bayesian_agent.ui.canvas import Canvas, Span, styled
 from bayesian_agent.ui.glyphs import cells, shortened, width_of
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+_WORD = re.compile(r"\n|[^ \n]+(?: ± [^ \n]+)? *| +")  # "2.5 ± 0.9" counts as one
 
 
 def box(canvas: Canvas, title: str = "", style: str = "dim", title_style: str = "bold") -> Canvas:
@@ -32,33 +36,44 @@ def dialog(canvas: Canvas, title: str, width: int, height: int) -> Canvas:
 
 
 def wrapped(width: int, *spans: Span) -> list[list[tuple[str, str]]]:
-    """Styled text as lines, broken at spaces and newlines, or within a word that is too long."""
+    """Styled text as lines, broken at spaces and newlines, or within a word that is too long.
+
+    `textwrap` would not do: it knows neither styles nor wide characters.
+    """
     width = max(width, 2)
-    words: list[list[tuple[str, str]]] = [[]]  # a word may change style part of the way through
-    for text, style in map(styled, spans):
-        for piece in re.findall(r"\n|[^ \n]+ *| +", text):
-            if piece == "\n":
-                words += [[(piece, style)], []]
-            else:
-                words[-1].append((piece, style))
-                if piece.endswith(" "):
-                    words.append([])
     lines: list[list[tuple[str, str]]] = [[]]
     used = 0
-    for word in filter(None, words):
+    for word in _words(spans):
         whole = "".join(piece for piece, _ in word)
-        if whole == "\n" or (used and used + width_of(whole.rstrip()) > width):
+        needed = width_of(whole.rstrip())
+        if whole == "\n" or (used and needed and used + needed > width):
             lines.append([])
             used = 0
+        if needed > width:
+            word = [(cell, style) for piece, style in word for cell in cells(piece) if cell]
         for piece, style in word if whole != "\n" else []:
-            fits = used + width_of(piece.rstrip()) <= width
-            for part in [piece] if fits else filter(None, cells(piece)):
-                if used + width_of(part.rstrip()) > width and part.strip():
-                    lines.append([])
-                    used = 0
-                lines[-1].append((part, style))
-                used += width_of(part)
-    return lines
+            if piece.strip() and used + width_of(piece.rstrip()) > width:
+                lines.append([])
+                used = 0
+            lines[-1].append((piece, style))
+            used += width_of(piece)
+    return [
+        [("".join(piece for piece, _ in run), style) for style, run in groupby(line, itemgetter(1))]
+        for line in lines
+    ]
+
+
+def _words(spans: Sequence[Span]) -> list[list[tuple[str, str]]]:
+    """Each word with the spaces after it, in pieces, since its style may change part way."""
+    words: list[list[tuple[str, str]]] = [[]]
+    for text, style in map(styled, spans):
+        for piece in _WORD.findall(text):
+            if piece == "\n":
+                words.append([])
+            words[-1].append((piece, style))
+            if piece[-1] in " \n":
+                words.append([])
+    return [word for word in words if word]
 
 
 def paragraph(canvas: Canvas, *spans: Span) -> int:
@@ -130,8 +145,8 @@ def brief(value: float) -> str:
     """A number in few characters, for an axis: 0.25, 120, 15k, 2M."""
     for size, suffix in ((1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < size * 1000:
-            return f"{value / size:.3g}{suffix}"
-    return f"{value + 0:.0f}" if 100 <= abs(value) < 1e4 else f"{value + 0:.3g}"
+            return f"{value / size:.4g}{suffix}"
+    return f"{value + 0:.5g}"
 
 
 def _within(value: float, low: float, high: float) -> float:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
+from bayesian_agent.ui.glyphs import cells
 from bayesian_agent.ui.keys import KEYS
 from bayesian_agent.ui.stage import Stage
 from tests.ui.terminal_driver import Driver, main
@@ -62,11 +63,8 @@ def test_every_preset_and_agent_on_offer_opens(mode):
     for preset in about.presets:
         seat.press("w", *preset, "enter", "right", "right")
         assert seat.stage.about.preset == preset
-        assert "?" not in "".join(
-            plain
-            for plain, fancy in zip(seat.look(unicode=False), seat.look(), strict=False)
-            if fancy != "?" and plain == "?"
-        ), "a character has no ASCII stand-in"
+        without_stand_in = {each for each in seat.look(200, 50) if cells(each, False) == ("?",)}
+        assert without_stand_in <= {"?"}
 
 
 @settings(max_examples=settings().max_examples // 2)

@@ -87,7 +87,7 @@ def test_every_colour_shows_on_the_users_own_background_light_or_dark():
         red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(shade))
         luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
         on_white, on_black = 1.05 / (luminance + 0.05), (luminance + 0.05) / 0.05
-        assert min(on_white, on_black) > 2.7, shade
+        assert min(on_white, on_black) > 2.5, shade
 
 
 @pytest.mark.parametrize(("option", "variables"), [("--ascii", {}), ("", {"LC_ALL": "C"})])

@@ -28,6 +28,12 @@ def test_a_paragraph_breaks_between_words_whatever_their_styles():
     assert canvas.text() == "we ate\nreddish\nfood\n"
 
 
+def test_a_value_keeps_its_error_in_plain_characters_too():
+    canvas = Canvas(12, 2, unicode=False)
+    paragraph(canvas, "belief 2.5 ± 0.9")
+    assert canvas.text() == "belief\n2.5+/-0.9"
+
+
 def test_a_paragraph_shows_that_it_was_cut():
     canvas = Canvas(8, 1)
     paragraph(canvas, "one two three")
@@ -80,10 +86,22 @@ def test_a_line_that_ended_early_stops_early():
     assert canvas.text().splitlines() == [
         "━\xa0long  ━\xa0short",
         "   2┤─────────────────────",
-        "   1┤",
+        "    │",
         "   0┤───────────",
         "     0        10        20",
     ]
+
+
+@given(st.integers(-500, 500), st.integers(1, 900), st.integers(5, 30))
+def test_a_level_line_is_beside_its_own_value_on_the_axis(low, spread, height):
+    canvas = Canvas(30, height)
+    line_chart(canvas, [Series("", history([low] * 11))], include=[low + spread])
+    rows = canvas.text().splitlines()[:-1]
+    labels = {y: float(row.split("┤")[0]) for y, row in enumerate(rows) if "┤" in row}
+    (top, most), *_, (bottom, least) = labels.items()
+    worth = (most - least) / (bottom - top)
+    [drawn] = [y for y, row in enumerate(rows) if "───" in row]
+    assert abs(most - (drawn - top) * worth - low) <= worth * 0.51
 
 
 def test_without_colour_lines_have_their_own_marks():

@@ -1,0 +1,185 @@
+"""Time the screen in a real pseudo-terminal: `uv run benchmarks/screen.py`.
+
+A frame is drawing and painting together, and a key lasts until its answer has been painted. Both
+are timed inside the process, so the terminal's own speed is left out.
+"""
+
+import json
+import os
+import resource
+import select
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).parents[1]
+sys.path.insert(0, str(ROOT))
+
+from bayesian_agent import cli  # noqa: E402
+from bayesian_agent.modes import MODES, load  # noqa: E402
+from bayesian_agent.request import Request  # noqa: E402
+from bayesian_agent.ui.app import App  # noqa: E402
+from bayesian_agent.ui.stage import Stage  # noqa: E402
+from bayesian_agent.ui.terminal import Terminal, opened  # noqa: E402
+
+Figure = tuple[str, float, str]
+
+WIDTH, HEIGHT = 200, 50
+TOUR = [
+    *("right", "left", "n", "n", "t", "+", "-", "?", "escape", "w", "down", "escape"),
+    *("s", "down", "escape", "a", "r", "R", "c", "n", "c", "end", "home", "m", "left", "escape"),
+]
+LONG_RUNS = {"forage": {"steps": 1_000_000, "starvation": False}}
+
+
+class Sitting:
+    """One mode on a real terminal, paused."""
+
+    def __init__(self, terminal: Terminal, request: Request) -> None:
+        requests = {mode: Request(mode) for mode in MODES} | {request.mode: request}
+        self.stage = Stage(requests, request.mode, lambda r: load(r.mode, "show").open_show(r))
+        self.app, self.terminal = App(self.stage), terminal
+        self.answer(" ")
+
+    def answer(self, *keys: str) -> float:
+        """Milliseconds for one turn of the screen's loop."""
+        start = time.perf_counter()
+        self.app.press(*keys)
+        self.app.let_pass(0)
+        canvas = self.terminal.blank_canvas()
+        self.app.draw(canvas)
+        self.terminal.paint(canvas)
+        return (time.perf_counter() - start) * 1000
+
+    def run_to(self, frame: int) -> int:
+        player = self.stage.player
+        player.go_to(frame)
+        while player.seeking:
+            player.work()
+        return player.at
+
+    def frame_time(self) -> float:
+        """The median over up to 100 steps that have already been made."""
+        last = self.run_to(300)
+        times = []
+        for frame in range(max(0, last - 100), last + 1):
+            self.run_to(frame)
+            times.append(self.answer())
+        return median(times)
+
+
+def frames_and_keys(terminal: Terminal, mode: str) -> Iterator[Figure]:
+    sitting = Sitting(terminal, Request(mode))
+    yield f"{mode}: a frame at {WIDTH}x{HEIGHT}", sitting.frame_time(), "ms"
+    sitting.answer("c")
+    yield f"{mode}: a frame, agents side by side", sitting.frame_time(), "ms"
+
+    tours = []
+    for _ in range(5):
+        sitting = Sitting(terminal, Request(mode))
+        tours.append([sitting.answer(key) for key in TOUR])
+    slowest, key = max(zip(map(median, zip(*tours, strict=True)), TOUR, strict=True))
+    yield f"{mode}: the slowest key ({key})", slowest, "ms"
+    for number, other in enumerate(MODES, 1):
+        if other != mode and mode == next(iter(MODES)):
+            yield f"{other}: the first visit from {mode}", sitting.answer(str(number)), "ms"
+
+
+def long_play(terminal: Terminal, mode: str) -> Iterator[Figure]:
+    """30,000 frames is an hour at 8 a second. A shorter run is restarted until it has as many."""
+    sitting = Sitting(terminal, Request(mode, changes=LONG_RUNS.get(mode, {})))
+    played = sitting.run_to(10_000)
+    back = max(sitting.answer("left") for _ in range(5))
+    yield f"{mode}: a step back at frame {played:,}", back, "ms"
+    before, played = _peak_megabytes(), sitting.run_to(30_000)
+    for _ in range(min(30_000 // played - 1, 500)):
+        sitting.answer("R")
+        played += sitting.run_to(30_000)
+    yield f"{mode}: memory after {played:,} frames", _peak_megabytes(), "MB"
+    yield f"{mode}: of which, growth in later play", _peak_megabytes() - before, "MB"
+
+
+def worlds(terminal: Terminal, mode: str) -> Iterator[Figure]:
+    for world in Sitting(terminal, Request(mode)).stage.about.presets:
+        sitting = Sitting(terminal, Request(mode, preset=world))
+        yield f"{mode}: a frame of {world}", sitting.frame_time(), "ms"
+
+
+def idle(mode: str) -> list[Figure]:
+    """The whole program, which the parent has paused, watched from a thread."""
+    figures: list[Figure] = []
+
+    def watch() -> None:
+        time.sleep(3)
+        before = time.process_time()
+        time.sleep(2)
+        figures.append((f"{mode}: CPU when paused", (time.process_time() - before) * 50, "%"))
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=watch).start()
+    cli.main(["--mode", mode])
+    return figures
+
+
+def first_frame(mode: str) -> Figure:
+    from tests.ui.terminal_driver import Driver, main
+
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        with Driver(main("--mode", mode)) as terminal:
+            terminal.wait_until(lambda: b"seed" in terminal.output)
+            times.append(time.perf_counter() - start)
+    return f"{mode}: the first frame", median(times), "s"
+
+
+def _in_a_terminal(job: str, mode: str) -> list[Figure]:
+    """Run one of the jobs above in a new process, which has a terminal and a memory of its own."""
+    from tests.ui.terminal_driver import Driver  # not above, where pytest would count as memory
+
+    with tempfile.TemporaryDirectory() as folder:
+        answer = Path(folder, "figures.json")
+        with Driver([sys.executable, __file__, job, mode, answer], WIDTH, HEIGHT) as terminal:
+            terminal.press("space")
+            tail = b""
+            while terminal.process.poll() is None:  # drained unread: pyte would be the slow part
+                if select.select([terminal.master], [], [], 0.1)[0]:
+                    tail = (tail + os.read(terminal.master, 1 << 16))[-2000:]
+        if not answer.exists():
+            raise RuntimeError(f"{job} failed in {mode}: {tail!r}")
+        return [tuple(figure) for figure in json.loads(answer.read_text())]
+
+
+def _peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def measure() -> list[Figure]:
+    figures = []
+    for mode in MODES:
+        figures.append(first_frame(mode))
+        for job in ("frames_and_keys", "idle", "long_play"):
+            figures += _in_a_terminal(job, mode)
+    return figures + _in_a_terminal("worlds", "forage")
+
+
+def _do(job: str, mode: str) -> list[Figure]:
+    if job == "idle":
+        return idle(mode)
+    jobs = {each.__name__: each for each in (frames_and_keys, long_play, worlds)}
+    with opened(ascii_only=False) as terminal:
+        return list(jobs[job](terminal, mode))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        Path(sys.argv[3]).write_text(json.dumps(_do(sys.argv[1], sys.argv[2])))
+    else:
+        for what, value, unit in measure():
+            print(f"{what:50}{value:8.2f} {unit}")
