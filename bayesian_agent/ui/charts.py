@@ -80,7 +80,7 @@ def line_chart(
 
 
 def _ruled(data: Axis, rows: int) -> tuple[Axis, dict[int, str]]:
-    """The tightest axis on which round values fall on evenly spaced rows, and those rows' labels."""
+    """The tightest axis on which round values fall on evenly spaced rows, and their labels."""
     least = (data.high - data.low) / max(rows - 1, 1)  # what one row must be worth
     if rows < 4 or not 1e-300 < least < 1e300:
         return data, {rows - 1: f"{data.high:.3g}", 0: f"{data.low:.3g}"}
