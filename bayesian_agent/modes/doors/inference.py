@@ -1,0 +1,96 @@
+"""Tracking the prize with Bayes' rule: predict where it has moved, then weigh the hint."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.beliefs.categorical import Categorical, log_total
+from bayesian_agent.modes.doors.settings import DoorsSettings
+
+
+@dataclass(frozen=True)
+class Model:
+    """A story of how hints come about. An agent's story need not be the true one.
+
+    A hypothesis is a side for the prize together with the sensor that gave the first hint.
+    Usually that sensor is known (`starts` is 1), which leaves two hypotheses: left and right.
+    """
+
+    qualities: tuple[float, ...]
+    p_switch: float
+    starts: int = 1
+
+    @classmethod
+    def true(cls, settings: DoorsSettings) -> Self:
+        return cls(settings.qualities, settings.p_switch, settings.starts)
+
+    def prior(self, runs: int) -> Categorical:
+        return Categorical(np.zeros((2 * self.starts, runs)))
+
+    def predict(self, belief: Categorical) -> Categorical:
+        """P(left now) = P(left) * (1 - p_switch) + P(right) * p_switch, and likewise for right."""
+        if self.p_switch == 0:
+            return belief
+        by_side = Categorical(belief.log_weight.reshape(2, -1))
+        moved = by_side.predict(self._log_transition)
+        return Categorical(moved.log_weight.reshape(belief.log_weight.shape))
+
+    def update(self, belief: Categorical, said: Ints, turn: int | Ints) -> Categorical:
+        """posterior ∝ prior * likelihood, for a hint that `said` a side on this `turn` (from 0)."""
+        log_likelihood = self._log_likelihood(said, turn)
+        log_weight = belief.update(log_likelihood).log_weight
+        peak = log_weight.max(axis=0)
+        if peak.min() == -np.inf:
+            # The model calls this hint impossible, so what came before cannot be trusted.
+            log_weight = np.where(peak == -np.inf, log_likelihood, log_weight)
+            peak = log_weight.max(axis=0)
+        log_weight -= peak  # only ratios matter, and small numbers round less
+        return Categorical(log_weight)
+
+    def sides(self, belief: Categorical) -> Categorical:
+        """The belief about the prize alone, whichever sensor started."""
+        if self.starts == 1:
+            return belief
+        return Categorical(log_total(belief.log_weight.reshape(2, self.starts, -1).swapaxes(0, 1)))
+
+    def side_likelihood(self, belief: Categorical, said: Ints, turn: int | Ints) -> Floats:
+        """P(hint | side), averaged over the sensors that might have given it: (sides, runs)."""
+        shape = (2, self.starts, -1)
+        weights = np.maximum(belief.log_weight, -1e9).reshape(shape).swapaxes(0, 1)
+        likelihood = np.exp(self._log_likelihood(said, turn)).reshape(shape).swapaxes(0, 1)
+        return (Categorical(weights).probabilities * likelihood).sum(axis=0)
+
+    @cached_property
+    def transition(self) -> Floats:
+        """P(side now | side before), as [before, now]."""
+        return keeps_side(1 - self.p_switch, self.p_switch)
+
+    @cached_property
+    def likelihoods(self) -> Floats:
+        """P(hint | prize) for each sensor, as [sensor, prize, hint]."""
+        return np.array([keeps_side(quality, 1 - quality) for quality in self.qualities])
+
+    def _log_likelihood(self, said: Ints, turn: int | Ints) -> Floats:
+        column = 2 * (turn % len(self.qualities)) + said
+        return self._log_likelihoods.take(column, axis=1)
+
+    @cached_property
+    def _log_transition(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.transition)
+
+    @cached_property
+    def _log_likelihoods(self) -> Floats:
+        """The log of P(hint | hypothesis), as [hypothesis, turn and hint]."""
+        sensor = np.add.outer(range(self.starts), range(len(self.qualities))) % len(self.qualities)
+        by_start = self.likelihoods[sensor]
+        with np.errstate(divide="ignore"):
+            return np.log(by_start).transpose(2, 0, 1, 3).reshape(2 * self.starts, -1)
+
+
+def keeps_side(same: float, other: float) -> Floats:
+    """The chance of each side given a side, where left and right behave alike."""
+    return np.array([[same, other], [other, same]])

@@ -1,0 +1,80 @@
+"""The settings of the two-door game."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from bayesian_agent.arrays import Floats
+from bayesian_agent.selectors import SelectorSettings
+from bayesian_agent.settings import Amount, Probability, Runs
+
+LEFT, RIGHT = 0, 1
+SIDES = ("left", "right")
+LETTERS = "LR"
+
+MOST_SIGNALS = 10_000
+MOST_SENSORS = 100
+MOST_HIDDEN_SENSORS = 8
+
+
+class DoorsSettings(SelectorSettings):
+    runs: Runs = Field(10_000, description="how many games to average")
+    signals: int = Field(10, ge=1, le=MOST_SIGNALS, description="hints before a door is opened")
+    p_correct: Probability = Field(0.8, description="how often a hint is right")
+    p_switch: Probability = Field(0.0, description="how often the prize moves between two hints")
+    other_reward: Amount = Field(-1.0, description="what the door without the prize pays")
+    safe_reward: Amount | None = Field(
+        None, description="if set, left always pays this, and right pays +1 or -1"
+    )
+    sensors: tuple[Probability, ...] | None = Field(
+        None,
+        min_length=1,
+        max_length=MOST_SENSORS,
+        description="if set, qualities that take turns in place of p_correct",
+    )
+    hidden_order: bool = Field(False, description="a hidden coin says which sensor starts")
+    hints: str | None = Field(None, description="your own hints to replay, as in LLRL")
+
+    @field_validator("hints")
+    @classmethod
+    def _check_hints(cls, typed: str | None) -> str | None:
+        if typed is None:
+            return None
+        hints = "".join(typed.upper().split())
+        if not hints or not set(hints) <= set(LETTERS):
+            raise ValueError("should be the letters L and R only, as in LLRL")
+        if len(hints) > MOST_SIGNALS:
+            raise ValueError(f"has {len(hints):,} hints, and the limit is {MOST_SIGNALS:,}")
+        return hints
+
+    @model_validator(mode="after")
+    def _check_hidden_order(self) -> Self:
+        if self.starts > MOST_HIDDEN_SENSORS:
+            raise ValueError(
+                f"hidden_order takes at most {MOST_HIDDEN_SENSORS} sensors, not {self.starts}"
+            )
+        return self
+
+    @property
+    def qualities(self) -> tuple[float, ...]:
+        """How often each sensor is right. They take turns."""
+        return self.sensors or (self.p_correct,)
+
+    @property
+    def starts(self) -> int:
+        """How many of the sensors might give the first hint."""
+        return len(self.qualities) if self.hidden_order else 1
+
+    @property
+    def payoffs(self) -> Floats:
+        """The reward for [where the prize is, which door is opened]."""
+        if self.safe_reward is None:
+            return np.array([[1.0, self.other_reward], [self.other_reward, 1.0]])
+        return np.array([[self.safe_reward, -1.0], [self.safe_reward, 1.0]])
+
+    @property
+    def successes(self) -> Floats:
+        """In the same shape: 1 where the opened door pays at least as much as the other."""
+        payoffs = self.payoffs
+        return (payoffs >= payoffs[:, ::-1]).astype(float)
