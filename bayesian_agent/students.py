@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -63,10 +63,9 @@ class Student:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Wrap calls into the student's code. What it prints stays out of the results."""
+        """Wrap calls into the student's code."""
         try:
-            with redirect_stdout(sys.stderr):
-                yield
+            yield
         except UserError:
             raise
         except (Exception, SystemExit) as error:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
@@ -63,7 +64,10 @@ def _sent(
             while not wait([pending[0]], timeout=0.25).done and not pending[0].cancelled():
                 advance(0)
             yield pending.popleft().result()
-    except BrokenExecutor as error:
+    except Exception as error:
+        # KilledWorker is Dask's word for it.
+        if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
+            raise
         raise WorkerDied(
             "a worker process died before it finished (killed, or out of memory), "
             "so there is no result. Try fewer --jobs."
@@ -77,12 +81,16 @@ def _sent(
 def _processes(count: int) -> Iterator[Executor]:
     """A pool that stops at once on Ctrl-C or an error, instead of finishing its tasks."""
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(
-        count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
+    pool = ProcessPoolExecutor(count, initializer=_prepare_worker)
     try:
         yield pool
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.kill()
         pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    """Leave Ctrl-C to the parent, and keep anything printed out of its results."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr

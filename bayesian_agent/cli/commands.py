@@ -3,10 +3,12 @@
 import random
 import sys
 from argparse import Namespace
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
 from bayesian_agent.batch.files import check_writable, write_whole
+from bayesian_agent.batch.result import Result
 from bayesian_agent.cli.config_files import read_config
 from bayesian_agent.cli.options import ROWS
 from bayesian_agent.cli.requests import apply_options, command
@@ -36,7 +38,7 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
     if options.list:
         tables = load(mode, "report").listing(request)
         _print("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
-    elif options.batch or (saved and not sys.stdout.isatty()) or (saved and _batch_only(options)):
+    elif options.batch or saved:
         _batch(options, request)
     else:
         _live(options, request, starts, program)
@@ -60,19 +62,20 @@ def _batch(options: Namespace, request: Request) -> None:
             raise UserError(f"--plot {plot}: expected {listed([*_PICTURES, 'a folder'], 'or')}")
         check_writable(plot, is_folder)
 
-    result = answer(request, Workers(1 if options.jobs is None else options.jobs))
+    with redirect_stdout(sys.stderr):  # what a student's agent prints stays out of the results
+        result = answer(request, Workers(1 if options.jobs is None else options.jobs))
+        files = _figure_files(result, plot, is_folder) if plot else {}
 
     text = {"table": result.to_table, "json": result.to_json, "csv": result.to_csv}[form]()
-    files = {out: text.encode()} if out else {}
-    if plot and is_folder:
-        files |= {
-            plot / f"{name}.png": result.plot(name).rendered("png") for name in result.figures
-        }
-    elif plot:
-        files[plot] = result.plot().rendered(plot.suffix[1:].lower())
-    write_whole(files)
+    write_whole({out: text.encode(), **files} if out else files)
     if not out:
         _print(text, options.ascii and form == "table")
+
+
+def _figure_files(result: Result, plot: Path, is_folder: bool) -> dict[Path, bytes]:
+    if is_folder:
+        return {plot / f"{name}.png": result.plot(name).rendered("png") for name in result.figures}
+    return {plot: result.plot().rendered(plot.suffix[1:].lower())}
 
 
 def _path(text: str | None) -> Path | None:
@@ -104,10 +107,10 @@ def _live(options: Namespace, request: Request, starts: dict[str, Request], prog
 
     if unused := _batch_only(options):
         raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --batch")
-    if options.seed is None and not starts[request.mode].replay:
+    if options.seed is None:
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
-    requests[request.mode] = replace(request, sweep={}, rows="summary")
+    requests[request.mode] = request
     shown, by_hand = run_screen(
         requests,
         request.mode,

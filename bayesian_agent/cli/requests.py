@@ -57,7 +57,7 @@ def command(request: Request, program: str, config: str | None) -> str:
     for option, value in {
         "run": request.run or None,
         "config": config,
-        MODES[request.mode].preset: None if request.replay else request.preset,
+        MODES[request.mode].preset: request.preset,
         "agent": spelled(request.agents) or None,
     }.items():
         if value is not None:

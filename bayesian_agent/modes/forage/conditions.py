@@ -119,7 +119,7 @@ def _conflicts(s: ForageSettings, agents: Sequence[Strategy]) -> Iterator[tuple[
     yield s.contextual and s.context == "none", "contextual needs context=time or context=hunger."
     yield (
         s.breeding and s.pooling,
-        "breeding and pooling do not combine: a child inherits a prior, and a tribe has one belief.",
+        "breeding does not go with pooling: children inherit priors, and a tribe has just one.",
     )
     yield s.breeding and s.foragers > s.max_foragers, "foragers must not be above max_foragers."
     yield s.breeding and not s.starvation, "breeding needs starvation, or nothing is selected."

@@ -60,7 +60,7 @@ def about_agents(rows: Sequence[Row], comparisons: Sequence[Row], figure: str) -
             f"on the same seeds they differ by {gap}."
         )
     if best["coverage"] is not None:
-        yield f"Its 95% intervals hold the true mean for {best['coverage']:.0%} of the foods tasted."
+        yield f"Its 95% intervals hold the truth for {best['coverage']:.0%} of the foods tasted."
 
 
 def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Iterator[str]:
@@ -76,4 +76,4 @@ def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Itera
         if best[figure] == worst[figure]:
             yield f"{agent}'s {words} is the same throughout ({_estimate(best, figure)})."
         else:
-            yield f"{agent}'s {words} is best at {described(best)}, and worst at {described(worst)}."
+            yield f"{agent}'s {words} is best at {described(best)} and worst at {described(worst)}."

@@ -1,5 +1,6 @@
 """Maps of walls: two presets, and reading the user's own."""
 
+import os
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -50,14 +51,14 @@ PRESETS = {
 
 def read_walls(walls: Any) -> str | tuple[str, ...] | None:
     """A preset's name, or the rows of a map. A file is read now, so that results hold its rows."""
-    if isinstance(walls, list | tuple) and len(walls) == 1 and not set(str(walls[0])) <= set("#.@"):
-        walls = walls[0]
-    if walls is None:
-        return None
     if isinstance(walls, list | tuple):
         return _checked("\n".join(map(str, walls)), "the map")
     name = str(walls)
-    if canonical(name) in PRESETS or not (Path(name).suffix or Path(name).exists()):
+    if canonical(name) in ("none", ""):
+        return None
+    if not name.strip(f"{WALL}{FLOOR}{START},"):
+        return read_walls(name.split(","))
+    if canonical(name) in PRESETS or not (Path(name).suffix or os.path.exists(name)):
         return match_name(name, PRESETS, "preset or file")
     return _checked(read_text(name), name)
 

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from bayesian_agent.arrays import Floats
 from bayesian_agent.batch.statistics import Tally, number, wilson_ci
 from bayesian_agent.batch.tables import Row
 from bayesian_agent.modes.forage.nature import CONTEXT_NAMES
@@ -17,7 +18,7 @@ def _estimate(name: str, tally: Tally | None) -> Row:
     return {name: tally and number(tally.mean), f"{name}_ci": tally and number(tally.ci)}
 
 
-def _ratio(part: float, whole: float) -> float | None:
+def _ratio(part: Floats, whole: Floats) -> float | None:
     return float(part / whole) if whole else None
 
 
@@ -32,11 +33,11 @@ def summary(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
         row["survival_ci"] = wilson_ci(float(final["survival"].mean), runs)
     row["meals"] = number(final["meals"].mean)
     row |= _estimate("regret", final.get("regret"))
-    row["coverage"] = _ratio(float(final["covered"].total), float(final["tasted"].total))
+    row["coverage"] = _ratio(final["covered"].total, final["tasted"].total)
     if settings.breeding:
-        living = float(final["population"].total)
+        living = final["population"].total
         row |= _estimate("population", final["population"])
-        row["optimism"] = _ratio(float(final["optimism"].total), living)
+        row["optimism"] = _ratio(final["optimism"].total, living)
         row["doubt"] = math.exp(final["log_doubt"].total / living) if living else None
     yield row
 

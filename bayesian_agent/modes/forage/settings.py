@@ -59,7 +59,7 @@ class ForageSettings(SelectorSettings):
     grid: bool = _about(True, "false puts every food within reach at every step: a bandit")
     width: Side = _about(30, "cells across")
     height: Side = _about(15, "cells down")
-    walls: str | tuple[str, ...] | None = _about(None, "rooms, corridors, or a text file's name")
+    walls: Any = _about(None, "rooms, corridors, or a text file's name")  # see read_walls
     energy: Positive = _about(10.0, "energy at the start")
     step_cost: Size = _about(0.1, "energy spent each step")
     starvation: bool = _about(True, "a run ends when its energy reaches 0")
@@ -103,7 +103,7 @@ class ForageSettings(SelectorSettings):
 
         return match_name(name, FAMILIES, "belief")
 
-    @field_validator("walls", mode="plain")
+    @field_validator("walls")
     @classmethod
     def _read_walls(cls, walls: Any) -> Any:
         return read_walls(walls)

@@ -24,7 +24,8 @@ class Field:
         self.size = len(x)
         # Seeing compares every food with every forager, so small numbers pay.
         small = np.int8 if self.width + self.height < 128 else np.int16
-        self.x, self.y = x.astype(small), y.astype(small)
+        self.x: Ints = x.astype(small)
+        self.y: Ints = y.astype(small)
         # Walls are -1. So is the spare row and column, which both edges of the grid index into.
         self.cell_at = np.full((self.height + 1, self.width + 1), -1)
         self.cell_at[y, x] = np.arange(self.size)

@@ -43,7 +43,7 @@ WORLDS = {
     ),
     "regions": World(
         "worth varies from place to place, and nearby regions share evidence",
-        {"relief": 3, "spatial": True, "energy": 20},
+        {"relief": 4, "spatial": True, "energy": 30},
     ),
     "day-night": World(
         "the best foods by day are the worst by night",

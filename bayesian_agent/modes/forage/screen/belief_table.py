@@ -1,4 +1,4 @@
-"""Drawing the beliefs: every food's 95% interval on one axis, under its density if there is room."""
+"""Drawing the beliefs: each food's 95% interval on one axis, and its density if there is room."""
 
 import math
 

@@ -100,7 +100,7 @@ class Ground:
         new_column = np.diff(region, axis=1, prepend=region[:, :1]) != 0
         new_row = np.diff(region, axis=0, prepend=region[:1]) != 0
         layers = [walls, in_sight, new_column & new_row, new_column, new_row]
-        marks = np.select(layers, range(1, len(layers) + 1))
+        marks = np.stack([np.zeros_like(walls), *layers]).argmax(axis=0)  # the first that applies
         wide, tall = scale
         dot = ("·".rjust((wide + 1) // 2)).ljust(wide)
         lines = ["┼".ljust(wide, "╌"), "┊".ljust(wide), "╌" * wide]

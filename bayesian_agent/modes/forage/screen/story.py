@@ -46,7 +46,12 @@ def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: in
     spans = [opening, *appraised(chosen)]
     if others:
         rival = others[0]
-        spans += [" Next best ", looks[rival.kind].named, f", {signed(rival.worth, digits)}."]
+        another = "another " * (rival.kind == chosen.kind)
+        spans += [
+            f" Next best {another}",
+            looks[rival.kind].named,
+            f", {signed(rival.worth, digits)}.",
+        ]
     if scene.decided_at < scene.tick:
         spans.append((f" (Decided at step {scene.decided_at}.)", "dim"))
     return spans

@@ -42,16 +42,13 @@ class View:
         tall = canvas.height - height - _STORY_ROWS >= _CHART_ROWS and width >= 60
         side = canvas.region(width + 1, 0, height=canvas.height if tall else height)
         cursor = moment.cursor if by_hand and not grid else None
-        used = self.table.draw(
-            side.region(0, 0, height=side.height - 4), scene, looks, truth, cursor
-        )
-        key: list[Span] = [("━●━ 95% interval  × this decision's score", "dim")]
-        side.line(
-            0,
-            used,
-            *([("◆", "bold"), (" truth  ━●━ 95% interval  × score", "dim")] if truth else key),
-        )
-        self._gauges(side.region(0, used + 1), moment)
+        rows = max(side.height - 4, min(len(looks) + 1, side.height - 2))
+        used = self.table.draw(side.region(0, 0, height=rows), scene, looks, truth, cursor)
+        if side.height - used > 2:
+            key = "◆ truth  " * truth + "━●━ 95% interval  × score it acted on"
+            side.put(0, used, key, "dim")
+            used += 1
+        self._gauges(side.region(0, used), moment)
 
         below = canvas.region(1, height, width - 1 if tall else None)
         rows = paragraph(below.region(0, 0, height=2), *self._decision(scene, looks))

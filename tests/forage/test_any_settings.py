@@ -1,0 +1,144 @@
+"""Any settings give a result or a clear error: never a traceback, a warning or a NaN."""
+
+from contextlib import suppress
+from itertools import islice
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import bayesian_agent as ba
+from bayesian_agent.modes.forage.lane import AGENTS
+from bayesian_agent.modes.forage.maps import read_walls
+from bayesian_agent.modes.forage.show import open_show
+from bayesian_agent.modes.forage.worlds import WORLDS
+from bayesian_agent.ui.canvas import Canvas
+
+EXTREMES = {
+    "foods": [
+        "one:1:1",
+        "still:2:0,nil:0:0",
+        "up:1e6:1e6,down:-1e6:0",
+        ",".join(f"f{n}:{n % 5 - 2}" for n in range(256)),
+    ],
+    "width": [1, 2, 127, 500],
+    "height": [1, 97, 500],
+    "sight": [0, 1, 126, 1000],
+    "max_foods": [0, 1, 300],
+    "spawn_rate": [0, 1],
+    "spoil_rate": [0, 1, 5e-324],
+    "energy": [1e-6, 1e6],
+    "step_cost": [0, 1e6],
+    "prior_mean": [-1e6, 1e6],
+    "prior_variance": [1e-100, 1e100],
+    "prior_noise_sd": [1e-6, 1e6],
+    "prior_successes": [1e-6, 1e6],
+    "noise_sd": [0, 1e6],
+    "belief": ["normal", "normal-gamma", "beta", "gamma"],
+    "meal": ["normal", "risky", "count"],
+    "chances": ["0,1", "0.5"],
+    "forgetting": [0.5, 1],
+    "ucb_c": [0, 1e6],
+    "epsilon": [0, 1],
+    "drift": [1, 1e6],
+    "relief": [1, 1e6],
+    "sharing": [0, 1e-300, 1e6],
+    "regions_across": [1, 20],
+    "context": ["time", "hunger"],
+    "walls": ["corridors", ["@"], ["@#."]],
+    "foragers": [2, 7],
+    "breed_energy": [1e-6],
+    "mutation": [0, 1],
+    **dict.fromkeys(
+        [
+            "starvation",
+            "may_decline",
+            "commit",
+            "eat_on_contact",
+            "grid",
+            "spatial",
+            "contextual",
+            "mixed",
+            "pooling",
+            "breeding",
+        ],
+        (False, True),
+    ),
+}
+extreme_settings = st.lists(
+    st.sampled_from([(name, value) for name, values in EXTREMES.items() for value in values]),
+    max_size=5,
+).map(dict)
+
+
+def run_and_draw(agents, rows="summary", runs=2, **settings):
+    result = ba.forage(agents, runs=runs, steps=12, rows=rows, **settings)
+    assert result.rows and result.to_json() and "nan" not in result.to_table()
+    show = open_show(result.request)
+    for frame in islice(show.frames({}), 0, None, 6):
+        for size in ((80, 22), (200, 48)):
+            canvas = Canvas(*size)
+            show.view(frame.state, canvas, True, False)
+            assert "nan" not in canvas.text()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"foods": "one:1:1"},
+        {"max_foods": 0},
+        {"sight": 0},
+        {"width": 1, "height": 1},
+        {"foods": "still:2:0"},
+        {"runs": 1},
+        {"prior_variance": 1e100},
+        {"prior_variance": 1e-100},
+        {"width": 500, "height": 500},
+    ],
+)
+def test_the_edges_are_legal(settings):
+    run_and_draw(list(AGENTS), **settings)
+
+
+@given(
+    st.lists(st.sampled_from(list(AGENTS)), min_size=1, max_size=3, unique=True),
+    st.sampled_from(list(WORLDS)),
+    st.sampled_from(["summary", "per-run", "per-step", "beliefs"]),
+    extreme_settings,
+)
+def test_any_combination_of_extremes(agents, world, rows, settings):
+    with suppress(ba.UserError):
+        run_and_draw(agents, rows, world=world, **settings)
+
+
+@given(st.text("#..@ \t\r\nx\x00é", max_size=30) | st.binary(max_size=20))
+@example("")
+def test_any_map_file(tmp_path, content):
+    path = tmp_path / "map.txt"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    try:
+        run_and_draw(["thompson", "planner"], walls=str(path))
+    except ba.UserError as error:
+        assert "map.txt" in str(error)
+
+
+@pytest.mark.parametrize("text", ["#.@\n...", "\ufeff#.@\r\n...\r\n", "\n  #.@ \n  ...\t\n\n"])
+def test_a_map_reads_the_same_however_it_was_saved(tmp_path, text):
+    (tmp_path / "map.txt").write_bytes(text.encode())
+    assert read_walls(tmp_path / "map.txt") == ("#.@", "...")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("...\n..", "line 2: 2 cells, but the first has 3"),
+        ("...\n.x.", "line 2, column 2: 'x'"),
+        ("###", "no floor"),
+        ("@.@", "2 starts"),
+        ("." * 501, "limit is 500x500"),
+    ],
+)
+def test_a_wrong_map_is_explained(tmp_path, text, message):
+    (tmp_path / "map.txt").write_text(text)
+    with pytest.raises(ba.UserError, match=message):
+        read_walls(tmp_path / "map.txt")

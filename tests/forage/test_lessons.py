@@ -1,0 +1,128 @@
+"""Each world's lesson. Every test here fails if its feature does nothing."""
+
+import numpy as np
+import pytest
+
+import bayesian_agent as ba
+from bayesian_agent.modes.forage.conditions import unswept_settings
+from bayesian_agent.modes.forage.lane import Lane
+from bayesian_agent.request import Request
+
+
+def row(agent="thompson", runs=400, **settings):
+    return ba.forage(agent, runs=runs, regret=False, **settings).rows[0]
+
+
+def assert_beats(winner, loser, figure="final_energy"):
+    assert winner[figure] - winner[f"{figure}_ci"] > loser[figure] + loser[f"{figure}_ci"]
+
+
+def lane_of(world, strategies=("thompson",), runs=200, **changes):
+    settings = unswept_settings(Request("forage", preset=world, changes=changes))
+    return Lane(settings, strategies, 0, range(runs))
+
+
+def test_normal_gamma_covers_without_being_told_the_noise():
+    assert row(belief="normal-gamma")["coverage"] == pytest.approx(0.95, abs=0.02)
+    assert row(noise_sd=1)["coverage"] < 0.87
+
+
+@pytest.mark.parametrize("world", ["toxic", "berries"])
+def test_other_meals_keep_the_food_tables_means_and_are_learned(world):
+    rows = ba.forage("random", world=world, grid=False, runs=200, rows="beliefs").rows
+    for food in rows:
+        # 83 meals each leave the prior a pull of at most 2/85 of 3 energy.
+        assert food["mean"] == pytest.approx(food["true_mean"], abs=0.08 + 2 * food["mean_ci"])
+    assert np.mean([food["coverage"] for food in rows]) == pytest.approx(0.95, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("world", "allowed"), [("toxic", [-4, 4]), ("berries", np.arange(40) - 2.5)]
+)
+def test_meals_take_only_their_own_values(world, allowed):
+    steps = lane_of(world, steps=30).steps
+    eaten = np.concatenate([step.outcome.meals.energy for step in steps if step.outcome.meals])
+    assert np.isin(eaten, allowed).all()
+
+
+def test_forgetting_wins_when_worth_drifts_and_loses_when_it_does_not():
+    assert_beats(row(world="seasons"), row(world="seasons", forgetting=0))
+    assert_beats(row(), row(forgetting=0.01))
+
+
+def test_sharing_beats_ignoring_place_and_learning_each_region_alone():
+    sharing = row(world="regions", runs=1000)
+    assert_beats(sharing, row(world="regions", runs=1000, spatial=False))
+    assert_beats(sharing, row(world="regions", sharing=0))
+
+
+@pytest.mark.parametrize("context", ["time", "hunger"])
+def test_a_contextual_belief_beats_a_blind_one(context):
+    blind = row(world="day-night", context=context, contextual=False)
+    assert_beats(row(world="day-night", context=context), blind)
+
+
+def test_walls_cost_energy():
+    assert_beats(row(), row(world="maze"))
+
+
+def test_crowding_costs_every_strategy():
+    sparse, dense = (
+        ba.forage("thompson,ucb", world="crowd", foragers=count, runs=200, regret=False).rows
+        for count in (2, 8)
+    )
+    for roomy, cramped in zip(sparse, dense, strict=True):
+        assert_beats(roomy, cramped)
+
+
+def test_strategies_take_turns_when_there_are_too_few_seats():
+    rows = ba.forage(world="crowd", foragers=2, runs=10, steps=5).rows
+    assert [each["runs"] for each in rows] == [4] * 5
+
+
+def test_a_tribe_learns_faster():
+    assert_beats(row(world="tribe", steps=200), row(world="tribe", steps=200, pooling=False))
+
+
+def test_a_tribe_counts_each_meal_once():
+    lane = lane_of("tribe", steps=50, foragers=8, noise_sd=1)
+    lane.advance_to(50)
+    counts = lane.knowledge.count[0, 0]
+    assert (counts.sum(axis=0) == lane.foragers.meals.reshape(8, -1).sum(axis=0)).all()
+    assert 1 / lane.knowledge.table.variance[0, 0] == pytest.approx(0.1 + counts)
+
+
+def test_explorers_take_over_and_greedy_survives_by_optimism():
+    rows = {each["agent"]: each for each in ba.forage(world="evolution", runs=200).rows}
+    assert rows["ucb"]["population"] - rows["ucb"]["population_ci"] > 2  # each began with two
+    assert rows["random"]["population"] < 0.5
+    assert rows["greedy"]["optimism"] > 0.1
+
+
+def test_a_child_takes_half_the_energy_and_starts_from_its_inherited_prior():
+    lane = lane_of("evolution", ("greedy",), foragers=1, energy=30, max_foods=0, mutation=0.5)
+    births = next(lane.steps).outcome.births
+    assert lane.foragers.energy.reshape(16, -1)[:2] == pytest.approx((30 - 0.05) / 2)
+    assert (lane.knowledge.table.mean[..., births.body] == births.optimism).all()
+    assert (lane.knowledge.table.variance[..., births.body] == 10 * births.doubt).all()
+    assert births.optimism.std() == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"belief": "beta"}, "risky meals"),
+        ({"world": "toxic", "belief": "gamma"}, "count meals"),
+        ({"world": "buffet", "walls": "rooms"}, "needs a grid"),
+        ({"world": "buffet", "agents": "planner"}, "planner"),
+        ({"world": "evolution", "pooling": True}, "pooling"),
+        ({"contextual": True}, "needs context"),
+        ({"world": "toxic", "safe_energy": 2}, "'red circle' has mean 3"),
+        ({"world": "buffet", "sight": 3}, "no effect here: this world has no grid"),
+        ({"world": "coins", "prior_mean": 1}, "no effect here: belief=beta"),
+        ({"world": "maze", "width": 9}, "walls sets the size"),
+    ],
+)
+def test_a_senseless_combination_is_refused_with_the_reason(settings, reason):
+    with pytest.raises(ba.UserError, match=reason):
+        ba.forage(**settings)

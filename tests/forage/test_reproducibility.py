@@ -1,0 +1,91 @@
+"""A run is a pure function of the settings, the seed and its number."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import bayesian_agent as ba
+from bayesian_agent.api import answer
+from bayesian_agent.batch.workers import Workers
+from bayesian_agent.modes.forage.show import open_show
+from bayesian_agent.modes.forage.worlds import WORLDS
+from bayesian_agent.request import Request
+
+STUDENT = "examples/forage_agent.py:Cautious"
+SHORT = {"runs": 7, "steps": 60, "energy": 3}
+EVERYTHING = {
+    "walls": "corridors",
+    "belief": "normal-gamma",
+    "drift": 1,
+    "relief": 1,
+    "spatial": True,
+    "context": "hunger",
+    "contextual": True,
+    "forgetting": 0.01,
+}
+CASES = [
+    *((world, {"breed_energy": 4} if world == "evolution" else {}) for world in WORLDS),
+    ("tribe", EVERYTHING),
+    ("evolution", EVERYTHING | {"breed_energy": 4}),
+    ("buffet", {"foragers": 3, "pooling": True, "mixed": True, "context": "time", "day_length": 9}),
+]
+
+
+def request_for(world, settings, **fields):
+    plans = world not in ("buffet", "coins", "original")
+    agents = ("thompson", STUDENT, "planner" if plans else "epsilon")
+    return Request(
+        "forage", **{"agents": agents, "preset": world} | fields, changes=SHORT | settings
+    )
+
+
+@pytest.mark.parametrize(("world", "settings"), CASES)
+def test_a_run_is_the_same_alone_and_among_many(world, settings):
+    many = answer(request_for(world, settings, rows="per-run"), Workers()).rows
+    alone = answer(request_for(world, settings, rows="per-run", run=5), Workers()).rows
+    assert alone == [row for row in many if row["run"] == 5]
+    assert len({row["final_energy"] for row in many}) > 3, "runs must not share one seed"
+
+
+@pytest.mark.parametrize(
+    "world", [world for world in WORLDS if world not in ("tribe", "evolution", "crowd")]
+)
+def test_the_screen_shows_that_same_run(world):
+    request = request_for(world, {}, run=5, rows="per-run")
+    *_, last = open_show(request).frames({})
+    shown = [(scene.me.energy, scene.tick, scene.meals) for scene in last.state.scenes]
+    rows = answer(request, Workers()).rows
+    assert shown == [(row["final_energy"], row["lifetime"], row["meals"]) for row in rows]
+
+
+@pytest.mark.parametrize("rows", ["summary", "per-step", "beliefs"])
+@pytest.mark.parametrize("world", ["meadow", "crowd"])
+def test_any_chunk_size_jobs_or_executor_gives_the_same_result(world, rows):
+    request = request_for(world, {"steps": 25}, rows=rows)
+    expected = answer(request, Workers()).to_json()
+    with ThreadPoolExecutor(2) as threads:
+        for workers in (Workers(chunk_size=1), Workers(jobs=2), Workers(1, threads, chunk_size=3)):
+            assert answer(request, workers).to_json() == expected
+
+
+def test_another_seed_gives_other_runs():
+    assert ba.forage(seed=1, **SHORT).rows != ba.forage(seed=2, **SHORT).rows
+
+
+def test_an_agent_does_the_same_whoever_it_is_compared_with():
+    assert ba.forage("ucb", **SHORT).rows == ba.forage("greedy,ucb", **SHORT).rows[1:]
+
+
+def test_a_sweeps_row_equals_its_condition_run_alone():
+    swept = ba.forage("ucb", sweep={"world": ["toxic", "maze"], "sight": [2, 7]}, **SHORT).rows
+    [alone] = ba.forage("ucb", world="maze", sight=2, **SHORT).rows
+    assert swept[2] == {"world": "maze", "sight": 2, **alone}
+
+
+def test_summary_steps_and_runs_agree():
+    summary, runs, steps = (
+        ba.forage("ucb", rows=rows, **SHORT).rows for rows in ("summary", "per-run", "per-step")
+    )
+    mean = sum(row["final_energy"] for row in runs) / len(runs)
+    assert summary[0]["final_energy"] == steps[-1]["energy"] == pytest.approx(mean, rel=1e-14)
+    assert [row["step"] for row in steps] == list(range(1, 61))
