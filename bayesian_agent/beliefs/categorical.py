@@ -1,11 +1,16 @@
 """Categorical: which one of several hypotheses is true."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd, mul
 
 import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.draws import Draws
+
+_LOWEST = np.finfo(float).min
+_LOG_RARE = -600.0  # exp() of anything much lower rounds to 0
 
 
 def total(terms: Floats) -> Floats:
@@ -19,10 +24,16 @@ def total(terms: Floats) -> Floats:
 
 def log_total(log_terms: Floats) -> Floats:
     """log(sum(exp(terms))) over the first axis, without overflow. All -inf gives -inf."""
-    peak = np.maximum(log_terms.max(axis=0), np.finfo(float).min)
-    scaled = np.exp(log_terms - peak)
+    peak, scaled = _relative(log_terms)
     with np.errstate(divide="ignore"):
         return peak + np.log(scaled.sum() if scaled.ndim == 1 else total(scaled))
+
+
+def _relative(log_terms: Floats) -> tuple[Floats, Floats]:
+    """The log of the largest term along the first axis, and each term as a share of that one."""
+    peak = np.maximum(log_terms.max(axis=0), _LOWEST)
+    shares = log_terms - peak
+    return peak, np.exp(shares, out=shares)
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,13 @@ class Categorical:
     def predict(self, log_transition: Floats) -> "Categorical":
         """Let the truth move: P(new) = sum over old of P(old) * transition[old, new]."""
         per_run = log_transition.reshape(log_transition.shape + (1,) * (self.log_weight.ndim - 1))
-        return Categorical(log_total(self.log_weight[:, None] + per_run))
+        if log_transition.min() < _LOG_RARE:
+            return Categorical(log_total(self.log_weight[:, None] + per_run))
+        # Everything gets a share of the likeliest hypothesis, so plain sums cannot round to 0.
+        peak, weights = _relative(self.log_weight)
+        moved = reduce(iadd, map(mul, weights, np.exp(per_run)))
+        with np.errstate(divide="ignore"):
+            return Categorical(iadd(np.log(moved, out=moved), peak))
 
     @property
     def log_evidence(self) -> Floats:
@@ -51,7 +68,9 @@ class Categorical:
 
     @property
     def probabilities(self) -> Floats:
-        return np.exp(self.log_weight - self.log_evidence)
+        _, weights = _relative(self.log_weight)
+        weights /= weights.sum() if weights.ndim == 1 else total(weights)
+        return weights
 
     def payoffs(self, values: Floats) -> "Payoffs":
         """The belief about what each option pays, given `values[hypothesis, option]`."""

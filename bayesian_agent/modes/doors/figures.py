@@ -33,6 +33,7 @@ _SERIES = {"bayesian": 0, "frequentist": 1, "no_update": 2, "random": 7}
 _REWARDS = ("other_reward", "safe_reward")
 _MOST_PANELS = 6
 _MOST_MARKERS = 30
+_MOST_TICKS = 12
 
 
 def draw(chapter: Chapter, figure: FigureBase) -> None:
@@ -107,8 +108,7 @@ def _panel(chapter: Chapter, axes: Axes, rows: Sequence[Row], across: str, score
     values = list({spelled(setting(row, across)): setting(row, across) for row in rows}.values())
     numeric = all(type(value) in (int, float) for value in values)
     values = sorted(values) if numeric else values
-    # Rewards crowd together near 1, which is where the interest is, so they are spaced evenly.
-    to_scale = numeric and (across not in _REWARDS or len(values) > 12)
+    to_scale = numeric and not _crowded(values)
     places = dict(
         zip(map(spelled, values), values if to_scale else range(len(values)), strict=True)
     )
@@ -117,7 +117,7 @@ def _panel(chapter: Chapter, axes: Axes, rows: Sequence[Row], across: str, score
         own = {places[spelled(setting(row, across))]: row for row in rows if row["agent"] == name}
         x = sorted(own)
         # Equal agents would hide one another, so markers stand a few points apart.
-        shift = 6 * (order - (len(agents) - 1) / 2)
+        shift = 7 * (order - (len(agents) - 1) / 2)
         exact = _column([own[at] for at in x], f"exact_{score}")
         axes.plot(x, exact, **_line(series), marker="_" if len(x) == 1 else "")
         x = x[:: math.ceil(len(x) / _MOST_MARKERS)]
@@ -125,15 +125,38 @@ def _panel(chapter: Chapter, axes: Axes, rows: Sequence[Row], across: str, score
         y, errors = _column(marked, score), _errors(marked, score)
         axes.plot(x, y - errors[0], x, y + errors[1], alpha=0)  # shifted markers set no limits
         beside = offset_copy(axes.transData, axes.figure.figure, x=shift, units="points")
-        plots.points(axes, x, y, errors, name, series, transform=beside, capsize=3, linewidth=1.2)
-    if to_scale and across != "step" and 0 < values[0] <= values[-1] / 20:
+        plots.points(
+            axes,
+            x,
+            y,
+            errors,
+            name,
+            series,
+            transform=beside,
+            capsize=3,
+            markersize=8,
+            linewidth=1.2,
+        )
+    if to_scale and across != "step" and _spans_decades(values):
         axes.set_xscale("log")
         axes.minorticks_off()
-    if len(values) <= 12:
+    if len(values) <= _MOST_TICKS:
         labels = [plots.plain(label[:20]) for label in places]
         axes.set_xticks(list(places.values()), labels, fontsize="small")
     axes.margins(x=0.07)
     axes.set(xlabel=_LABELS.get(across, across), ylabel=_LABELS[score])
+
+
+def _crowded(values: Sequence[float]) -> bool:
+    """Whether a few values, such as 0, 0.99 and 1, are better spaced evenly than to scale."""
+    if not 2 < len(values) <= _MOST_TICKS:
+        return False
+    gaps = np.diff(np.log(values) if _spans_decades(values) else values)
+    return bool(gaps.min() < gaps.sum() / 25)
+
+
+def _spans_decades(values: Sequence[float]) -> bool:
+    return 0 < values[0] <= values[-1] / 20
 
 
 def _by_agent(chapter: Chapter, axes: Axes, score: str) -> None:
@@ -145,6 +168,7 @@ def _by_agent(chapter: Chapter, axes: Axes, score: str) -> None:
         style: dict[str, Any] = {"color": plots.colour(series), "marker": marker, "capsize": 4}
         axes.errorbar(_column([row], score), [y], xerr=_errors([row], score), markersize=9, **style)
     axes.set_yticks(range(len(agents)), list(map(plots.plain, agents)))
+    axes.locator_params("x", nbins=4)
     axes.set(xlabel=_LABELS[score], ylim=(len(agents) - 0.5, -0.5))
 
 
@@ -198,7 +222,13 @@ def _legend(chapter: Chapter, figure: FigureBase) -> None:
 
 
 def _line(series: int) -> dict[str, Any]:
-    return {"color": plots.colour(series), "linestyle": plots.DASHES[series % len(plots.DASHES)]}
+    """Solid lines lie lowest, so that an equal curve still shows on top of one."""
+    dashes = plots.DASHES[series % len(plots.DASHES)]
+    return {
+        "color": plots.colour(series),
+        "linestyle": dashes,
+        "zorder": 1.8 if dashes == "-" else 2,
+    }
 
 
 def _column(rows: Sequence[Row], name: str) -> Any:

@@ -15,7 +15,7 @@ from bayesian_agent.students import Student, resolve_agents
 from bayesian_agent.text import listed
 
 # The settings that some experiment sweeps. There, a list of values replaces the sweep.
-_SWEPT = {experiment.swept for experiment in EXPERIMENTS.values()}
+_SWEPT = {experiment.swept for experiment in EXPERIMENTS.values() if experiment.swept}
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def listing(request: Request) -> list[Table]:
             ("name", "value", "meaning"),
             [
                 (name, spelled(settings[name]), meaning)
-                for name, _, meaning in DoorsSettings().described()
+                for name, _, meaning in DoorsSettings.resolve().described()
             ],
         ),
     ]
