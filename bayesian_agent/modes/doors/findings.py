@@ -96,7 +96,7 @@ def _one_hint(evidence: Evidence) -> Iterator[str]:
 
 def _more_hints(evidence: Evidence) -> Iterator[str]:
     if evidence.verdicts("bayesian", "frequentist") == {LEVEL}:
-        yield "Here Bayes is counting, and no number of hints lets it pull ahead."
+        yield "Here Bayes is counting: it does not pull ahead as the hints add up."
     yield evidence.compared("bayesian", "frequentist")
     yield evidence.compared("bayesian", "no_update")
 

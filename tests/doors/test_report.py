@@ -1,0 +1,240 @@
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import bayesian_agent as ba
+from bayesian_agent.api import answer
+from bayesian_agent.batch.workers import Workers
+from bayesian_agent.modes.doors.experiments import ALL, EXPERIMENTS
+from bayesian_agent.request import Request
+
+RECENT = f"{Path(__file__).parents[2] / 'examples' / 'doors_agent.py'}:Recent"
+BATCH = ("--mode", "doors", "--batch")
+AWKWARD = {"p_switch": 0.13, "sensors": [0.9, 0.55, 0.7], "hidden_order": True, "other_reward": 0.1}
+
+
+def findings(**arguments):
+    return " ".join(ba.doors(**{"runs": 500, **arguments}).findings)
+
+
+@pytest.mark.parametrize("rows", ["summary", "per-run", "per-step", "reliability"])
+def test_rows_do_not_depend_on_how_work_is_shared(rows):
+    agents = ("thompson", "bayesian", "epsilon", "frequentist", RECENT)
+    request = Request(
+        "doors", agents=agents, preset="custom", rows=rows, changes={"runs": 23, **AWKWARD}
+    )
+    alone = answer(request, Workers()).rows
+    with ThreadPoolExecutor(1) as pool:
+        for workers in (
+            Workers(chunk_size=1),
+            Workers(jobs=2),
+            Workers(executor=pool, chunk_size=7),
+        ):
+            assert answer(request, workers).rows == alone
+
+
+def test_a_run_is_the_same_alone_and_among_many():
+    arguments = {"agents": ["thompson", RECENT], "experiment": "e03", "rows": "per-run"}
+    among = [row for row in ba.doors(runs=40, **arguments).rows if row["run"] == 37]
+    assert ba.doors(run=37, **arguments).rows == among
+
+
+def test_a_row_of_a_sweep_is_that_condition_alone():
+    arguments = {"agents": ["bayesian", "thompson", RECENT], "experiment": "custom", "runs": 60}
+    swept = ba.doors(sweep={"signals": [4, 2, 6], "p_switch": [0, 0.2]}, **arguments).rows
+    for signals, p_switch in ((2, 0.2), (4, 0), (6, 0.2)):
+        condition = {"signals": signals, "p_switch": p_switch}
+        alone = [row | condition for row in ba.doors(**arguments, **condition).rows]
+        assert [row for row in swept if condition.items() <= row.items()] == alone
+
+
+def test_a_step_is_the_game_that_ends_there():
+    arguments = {"experiment": "custom", "runs": 500, "p_switch": 0.1}
+    steps = [row for row in ba.doors(rows="per-step", **arguments).rows if row["step"] == 4]
+    for step, row in zip(steps, ba.doors(signals=4, **arguments).rows, strict=True):
+        assert step["success_rate"] == row["success_rate"]
+        assert step["exact_mean_reward"] == row["exact_mean_reward"]
+
+
+def test_the_summary_summarises_the_runs():
+    arguments = {"experiment": "safe-door", "safe_reward": 0.9, "runs": 300}
+    runs = ba.doors(rows="per-run", **arguments).rows
+    counting, bayesian = (
+        np.array([(row["reward"], row["success"]) for row in runs if row["agent"] == agent]).T
+        for agent in ("frequentist", "bayesian")
+    )
+    row = ba.doors(**arguments).rows[1]
+    for score, mine, theirs in zip(("reward", "success"), counting, bayesian, strict=True):
+        low, high = stats.ttest_rel(mine, theirs).confidence_interval()
+        assert row[f"{score}_difference"] == pytest.approx((low + high) / 2)
+        assert row[f"{score}_difference_ci"] == pytest.approx((high - low) / 2)
+    low, high = stats.binomtest(int(counting[1].sum()), 300).proportion_ci(method="wilson")
+    assert row["success_rate_ci"] == pytest.approx((high - low) / 2)
+    assert row["decision_disagreement"] == pytest.approx(1 - counting[1].mean())
+    seeing = np.mean([1 if run["prize"] == "right" else 0.9 for run in runs])
+    assert row["performance_retention"] == pytest.approx(counting[0].mean() / seeing)
+
+
+def test_retention_is_null_when_even_seeing_the_prize_loses():
+    prizes = ba.doors("bayesian", experiment="custom", runs=20, rows="per-run").rows
+    run = next(row["run"] for row in prizes if row["prize"] == "left")
+    (row,) = ba.doors("bayesian", experiment="custom", safe_reward=-0.5, run=run).rows
+    assert row["performance_retention"] is row["success_rate_ci"] is None
+
+
+def test_set_replaces_a_sweep_or_changes_what_is_held():
+    assert {row["value"] for row in ba.doors(experiment="e03", p_switch="0.4, 0.7").rows} == {
+        0.4,
+        0.7,
+    }
+    (row,) = ba.doors("bayesian", experiment="e04", signals=1, sensors="0.7,0.9").rows
+    assert row["exact_success_rate"] == pytest.approx(0.7)
+
+
+def test_a_special_setting_reaches_only_its_own_experiments():
+    changed, usual = (ba.doors(runs=500, **extra).rows for extra in ({"sensors": [0.7, 0.9]}, {}))
+    differing = {a["experiment"] for a, b in zip(changed, usual, strict=True) if a != b}
+    assert differing == {"e04", "unknown-sensors"}
+
+
+def test_config_is_weaker_than_an_experiment_and_never_unused():
+    config = {"signals": 3, "p_correct": 0.7, "safe_reward": 0.2, "runs": 500}
+    settings = answer(Request("doors", preset="e03", config=config), Workers()).settings
+    assert (settings["signals"], settings["p_correct"], settings["safe_reward"]) == (10, 0.7, None)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(f"--experiment {name}" for name in EXPERIMENTS),
+        "--set signals=3 --set sensors=0.7,0.9",
+        "--experiment e03 --set p-switch=0,0.4 --sweep p_correct=0.6,0.9 --per-run",
+        "--experiment e02,e04 --set signals=1,4 --run 7 --per-step",
+        "--experiment e02 --sweep signals=2,4 --agent ucb,thompson --set ucb_c=1",
+        "--experiment custom --sweep sensors=0.9,0.6;0.7 --reliability",
+        "--set hints=llrl",
+    ],
+)
+def test_a_result_runs_again_from_its_file(cli, tmp_path, options):
+    first, again = tmp_path / "first.json", tmp_path / "again.json"
+    assert cli(*BATCH, "--runs", 30, "--seed", 5, *options.split(), "--out", first).code == 0
+    assert cli("--config", first, "--out", again).code == 0
+    before, after = (json.loads(path.read_text()) for path in (first, again))
+    for part in ("results", "settings", "experiments", "findings"):
+        assert after[part] == before[part]
+
+
+def test_the_command_line_and_python_agree(cli):
+    ran = cli(*BATCH, "--experiment", "E04", "--sweep", "sensors=0.9,0.6;0.7", "--format", "json")
+    rows = ba.doors(experiment="e04", sweep={"sensors": [(0.9, 0.6), 0.7]}).rows
+    assert json.loads(ran.out)["results"] == rows
+
+
+def test_findings_at_the_defaults():
+    text = findings()
+    for claim in (
+        "no_update, frequentist and bayesian all succeed 80.0% of the time",
+        "Bayes is counting",
+        "bayesian_static equals frequentist at every value of p_switch",
+        "no better than bayesian_agnostic at p_switch=0.2, 0.3 and 0.5",
+        "Knowing how good each sensor is helps",
+        "Bayes is back to counting",
+        "not doubt about the decision at other_reward=1:",
+        "less often at safe_reward=-0.9, 0.9 and 0.99",
+        "lowest Brier score, 0.1184, goes to bayesian",
+    ):
+        assert claim in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "claim"),
+    [
+        ({"experiment": "e01", "p_correct": 0.3}, "nothing to weigh"),
+        ({"experiment": "e01", "signals": 3}, "One hint"),
+        ({"experiment": "e02", "p_switch": 0.1, "signals": 5}, "is counting"),
+        ({"experiment": "e02", "agents": "random,thompson"}, "Bayes"),
+        ({"experiment": "e03", "p_switch": 0}, "beats"),
+        ({"experiment": "e04", "sensors": [0.8, 0.8]}, "helps"),
+        ({"experiment": "e05", "other_reward": 0.5, "p_correct": 1}, "never wrong"),
+        ({"experiment": "safe-door", "safe_reward": 0}, "less often"),
+        ({"experiment": "unknown-sensors", "sensors": [0.6, 0.1]}, "back to counting"),
+    ],
+)
+def test_a_finding_goes_when_it_stops_being_true(arguments, claim):
+    assert claim not in findings(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--experiment e6", "unknown experiment 'e6'"),
+        ("--experiment e01,e01", "named twice"),
+        ("--agent baysian", "Did you mean 'bayesian'?"),
+        ("--set signal=3", "Did you mean 'signals'?"),
+        ("--set p_correct=1.2", "p_correct=1.2"),
+        ("--set p_switch=nan", "p_switch=nan"),
+        ("--set signals=10001", "10000"),
+        ("--runs 10000001", "10000000"),
+        ("--set signals=2,3", "e03 takes one value of 'signals'"),
+        ("--set sensors=0.9,2", "sensors entry 2"),
+        ("--set hints=LXR", "letters L and R"),
+        ("--set hints=LR --set signals=2", "hints says how many"),
+        ("--experiment e02 --set hints=LR", "--experiment custom"),
+        ("--experiment e01 --set p_switch=0.1", "only one"),
+        ("--experiment e04 --set p_correct=0.7", "sensors gives"),
+        ("--experiment e05 --sweep safe_reward=0,1", "--experiment safe-door or custom"),
+        ("--experiment safe-door --set other_reward=0", "safe_reward decides"),
+        ("--experiment custom --set hidden_order=true", "two sensors"),
+        ("--set epsilon=0.2", "--agent epsilon"),
+        ("--agent frequentist --reliability", "states a probability"),
+        ("--runs 1000000 --per-run", "GB"),
+        ("--experiment unknown-sensors --set sensors=" + ",".join(["0.6"] * 9), "at most 8"),
+    ],
+)
+def test_bad_input_names_its_cause(cli, options, cause):
+    ran = cli(*BATCH, *options.split())
+    assert (ran.code, ran.out) == (2, "")
+    assert cause in ran.err
+
+
+def test_every_experiment_has_a_figure():
+    result = ba.doors(runs=500)
+    assert list(result.figures) == [EXPERIMENTS[name].figure for name in ALL]
+    assert all(axes.get_xlabel() for axes in result.plot().axes)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"run": 3},
+        {"hints": "LLRL"},
+        {"hints": "LR", "agents": "random"},
+        {"rows": "per-step", "agents": [RECENT], "signals": 3},
+        {"rows": "reliability"},
+        {"sweep": {"sensors": [[0.9, 0.6], [0.7]], "p_switch": [0, 0.1]}},
+        {"sweep": {"signals": [1, 2], "p_correct": np.linspace(0, 1, 7)}},
+    ],
+)
+def test_any_result_can_be_printed_and_drawn(arguments):
+    result = ba.doors(experiment="custom", runs=50, **arguments)
+    assert "custom" in result.to_table()
+    result.plot().draw_without_rendering()
+
+
+def test_the_listing_shows_agents_experiments_and_settings(cli):
+    out = cli("--mode", "doors", "--list").out
+    assert all(word in out for word in ("bayesian_told", "safe-door", "hidden_order"))
+
+
+def test_the_default_command_loads_no_slow_library():
+    script = (
+        "import sys; from bayesian_agent.cli import main; main(['--mode', 'doors', '--batch']);"
+        "assert not {'scipy', 'matplotlib', 'curses'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
