@@ -21,6 +21,7 @@ _HELP = {
     "steps": "how long a run lasts",
     "belief": "the belief family",
     "moves": "the observed paths, as in uuuul,uuuul",
+    "recovery": "infer a simulated walker from its own walks",
     "per-run": "one row a run",
     "per-step": "one row a step",
     "beliefs": "one row an agent and food, beside the truth",

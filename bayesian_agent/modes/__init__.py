@@ -21,7 +21,7 @@ class Mode(NamedTuple):
 MODES = {
     "forage": Mode("world", ("per-run", "per-step", "beliefs"), ("runs", "steps", "belief")),
     "doors": Mode("experiment", ("per-run", "per-step", "reliability"), ("runs",)),
-    "restaurant": Mode("scenario", ("per-run", "per-step"), ("runs", "moves")),
+    "restaurant": Mode("scenario", ("per-run", "per-step", "recovery"), ("runs", "moves")),
 }
 
 

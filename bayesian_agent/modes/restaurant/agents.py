@@ -1,0 +1,123 @@
+"""The three walkers that --agent names, and where their traits come from."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes.restaurant.distributions import read_prior, taste_names
+from bayesian_agent.modes.restaurant.entries import Entries, Entry
+from bayesian_agent.modes.restaurant.inference import Model
+from bayesian_agent.modes.restaurant.planner import Traits
+from bayesian_agent.modes.restaurant.prior import HABITS, Prior
+from bayesian_agent.modes.restaurant.scenario import WALKER_HABITS, place_names, read_legend
+from bayesian_agent.text import spelled
+
+AGENTS = {
+    "naive": "discounts the future, and expects to keep to today's plan",
+    "sophisticated": "discounts the future, and foresees its own temptations",
+    "optimal": "does not discount, so its plans never change",
+}
+
+# In the chapter's town, these traits make the three take three different paths.
+_CHAPTER_WALKER = {
+    "discount": 1,
+    "alpha": 1000,
+    "time_cost": -0.01,
+    "Donut N.now": 10,
+    "Donut N.later": -10,
+    "Donut S.now": 10,
+    "Donut S.later": -10,
+    "Veg.now": -10,
+    "Veg.later": 20,
+    "Noodle.now": 0,
+    "Noodle.later": 0,
+}
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A walker whose every parameter is known."""
+
+    agent: str
+    values: dict[str, Any]  # by parameter, with "same_as" followed
+    traits: Traits
+
+    def answers(self, model: Model) -> dict[str, Any]:
+        """The true value of each variable. Without discounting, neither planner is the true one."""
+        answers = {name: self.values[name] for name in model.prior.varying}
+        for name, summary in model.summaries.items():
+            answers[name] = summary.answer(self.traits).item()
+        if not self.traits.discount:
+            answers.pop("planner", None)
+        return answers
+
+    def ruled_out(self, prior: Prior) -> list[str]:
+        """Its traits that no hypothesis of this prior has."""
+        owners = {name: name for name in (HABITS if self.traits.discount else WALKER_HABITS)}
+        owners |= zip(taste_names(list(prior.places)), chain(*prior.places.values()), strict=True)
+        return [
+            f"{name}={spelled(self.values[name])}"
+            for name, owner in owners.items()
+            if self.values[name] != self.values[owner]
+            or (name == owner and self.values[name] not in prior.parameters[name].possible)
+        ]
+
+
+def agent_names(typed: tuple[str | type, ...]) -> list[str]:
+    names = []
+    for agent in typed:
+        if not isinstance(agent, str) or ".py" in agent:
+            raise UserError(
+                "--agent: your own agents run in forage and doors. Here, choose naive, "
+                "sophisticated or optimal, and shape it with --set."
+            )
+        names.append(match_name(agent, AGENTS, "agent", "--agent"))
+        if names[-1] in names[:-1]:
+            raise UserError(f"--agent: '{names[-1]}' is named twice")
+    return names
+
+
+def with_walker(entries: Entries, within_prior: bool = False) -> Entries:
+    """Fill in the traits that nobody gave: the chapter's in its town, or else the prior's median.
+
+    `within_prior` takes the nearest value that the prior allows, so that it can be recovered.
+    """
+    places = place_names(read_legend(entries["places"]))
+    prior = read_prior(entries, places)
+    names = [*WALKER_HABITS, *taste_names(places)]
+    usual = _CHAPTER_WALKER if set(names) == set(_CHAPTER_WALKER) else {}
+    filled = dict(entries)
+    for name in names:
+        if name not in prior.parameters:
+            value = entries[f"prior.{name}"].value  # the same link to another place
+        elif name in usual and not within_prior:
+            value = usual[name]
+        else:
+            value = _nearest(prior, name, usual.get(name))
+        filled.setdefault(f"walker.{name}", Entry(value, entries[f"prior.{name}"].where))
+    return filled
+
+
+def read_truth(entries: Entries, agent: str) -> Truth:
+    planner = Entry("naive" if agent == "naive" else "sophisticated", "--agent")
+    places = place_names(read_legend(entries["places"]))
+    walker = read_prior(entries | {"walker.planner": planner}, places, "walker")
+    for name in walker.varying:
+        entries[f"walker.{name}"].refuse(
+            f"a walker has one value of {name}. Use --sweep to try several, "
+            f"or prior.{name} for the observer's prior."
+        )
+    values = {name: each.values[0] for name, each in walker.parameters.items()}
+    if agent == "optimal":
+        values["discount"] = 0.0
+    traits = walker.traits(values)
+    meals = [payment for meal in traits.meals.values() for payment in meal]
+    return Truth(agent, values | dict(zip(taste_names(places), meals, strict=True)), traits)
+
+
+def _nearest(prior: Prior, name: str, wanted: float | None) -> float:
+    possible = sorted(prior.parameters[name].possible)
+    if wanted is None:
+        return possible[len(possible) // 2]
+    return min(possible, key=lambda value: abs(value - wanted))
