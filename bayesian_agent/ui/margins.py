@@ -1,6 +1,7 @@
 """The top line, which says what is showing, and the bottom line, which says what to press."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from bayesian_agent.ui import keys
 from bayesian_agent.ui.canvas import Canvas, Span, styled
@@ -15,20 +16,19 @@ _LABEL_ROOM = 9  # "step 1000": the line should not shift as the count grows
 def top_line(canvas: Canvas, stage: Stage) -> None:
     request, about, player = stage.request, stage.about, stage.player
     seed = f"seed {request.seed}" + (f" run {request.run}" if request.run else "")
-    state, style = _state(player)
-    place: list[Span] = [f"  {seed}  ", (f"{player.frame.label:{_LABEL_ROOM}}  ", "bold")]
-    place.append((f"{state:8}", style))
-
-    # Where room is short, the other modes' names give way first, and then the agents'.
+    label, (state, style) = f"{player.frame.label:{_LABEL_ROOM}}", _state(player)
     preset, agents = shortened(about.preset, 24), ", ".join(about.showing)
     counted = f"{len(about.showing)} agents" if len(about.showing) > 1 else agents
-    for named, who in ((True, agents), (False, agents), (True, counted), (False, counted)):
+
+    # Where room is short the gaps give way first, then the other modes' names, then the agents'.
+    for who, named, gap in product((agents, counted), (True, False), ("  ", " ")):
         tabs = _tabs(stage, named)
-        room = canvas.width - _width(tabs) - _width(place) - 1
-        if width_of(f"{who}  {preset}") <= room:
+        place: list[Span] = [gap, seed, gap, (label, "bold"), gap, (f"{state:7}", style)]
+        room = canvas.width - _width([*tabs, *place, gap]) - 1
+        if width_of(who + preset) <= room:
             break
-    who = shortened(who, max(room - width_of(preset) - 2, room * 2 // 3))
-    what: list[Span] = [(who, "bold"), "  ", shortened(preset, room - width_of(who) - 2)]
+    who = shortened(who, max(room - width_of(preset), room * 2 // 3))
+    what: list[Span] = [(who, "bold"), gap, (shortened(preset, room - width_of(who)), "cyan")]
     canvas.line(canvas.width - _width(what + place), 0, *what, *place)
     canvas.line(0, 0, *tabs)
 

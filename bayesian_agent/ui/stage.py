@@ -116,6 +116,7 @@ class Stage:
 
     def take_over(self) -> None:
         self._install(_handed_over(self.player))
+        self.truth = False  # it would give the game away
 
     def _open(self, request: Request) -> Player:
         return Player(request, self._open_show(request))

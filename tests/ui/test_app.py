@@ -200,6 +200,9 @@ class TestByHand:
         assert seat.stage.player.timeline.moves == {1: "right", 5: "left"}
         assert "step 4" in seat.press("u")
 
+    def test_taking_over_hides_the_truth(self, seat):
+        assert "truth hidden" in seat.press("t", "m")
+
     def test_restarting_keeps_the_controls(self, seat):
         assert "by hand" in seat.press("m", "right", "r")
         assert seat.stage.player.timeline.moves == {}

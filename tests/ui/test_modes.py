@@ -85,7 +85,7 @@ def test_the_printed_command_shows_the_same_run_again(mode):
         terminal.press("home", "right", "right", "right")
         return terminal.settled()
 
-    name, value = {"forage": ("sight", 3), "doors": ("p_correct", 0.7)}.get(mode, ("alpha", 20))
+    name, value = {"forage": ("sight", 3), "doors": ("signals", 4)}.get(mode, ("alpha", 20))
     with Driver(main("--mode", mode)) as terminal:
         terminal.wait_for("seed")
         terminal.press("R", "w", "down", "enter", "a", "s", f"{name}={value}", "enter")
