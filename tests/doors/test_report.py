@@ -141,7 +141,7 @@ def test_findings_at_the_defaults():
     for claim in (
         "no_update, frequentist and bayesian all succeed 80.0% of the time",
         "Bayes is counting",
-        "bayesian_static equals frequentist at every value of p_switch",
+        "bayesian_static succeeds exactly as often as frequentist at every value of p_switch",
         "no better than bayesian_agnostic at p_switch=0.2, 0.3 and 0.5",
         "Knowing how good each sensor is helps",
         "Bayes is back to counting",

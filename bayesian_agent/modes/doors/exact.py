@@ -6,7 +6,9 @@ merge: for an agent that counts, 2**50 strings are only 51 memories.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +23,8 @@ BUDGET = 2**20  # the most memories at once: every string of 20 hints
 
 _EITHER = np.array([LEFT, RIGHT])
 _WORTH_MERGING = 256  # below this many memories, merging costs more time than it saves
+_WORK_A_BUDGET = 32  # the most memories over all the hints together, in budgets
+_BLOCK = 2**15
 _SAME_DIGITS = 9
 _NEGLIGIBLE = 1e-20  # all that the budget lets us drop come to less than 1e-12
 
@@ -42,12 +46,19 @@ def expectations(
     """`measure`, a sum over possibilities, after each ask. The list ends where it gets costly."""
     if settings.hints:
         return list(map(measure, asks, _scripted(rule, settings, asks)))
+
+    def summed(ask: int, possible: Possibilities) -> Floats:
+        """A block at a time, since measuring takes much more room than remembering."""
+        blocks = (slice(at, at + _BLOCK) for at in range(0, possible.joint.shape[1], _BLOCK))
+        parts = (Possibilities(*(each[:, block] for each in possible)) for block in blocks)
+        return reduce(add, (measure(ask, part) for part in parts))
+
     truth = Model.true(settings)
     by_start = [
-        list(map(measure, asks, _enumerated(rule, truth, asks, first_sensor, budget)))
+        list(map(summed, asks, _enumerated(rule, truth, asks, first_sensor, budget)))
         for first_sensor in range(truth.starts)
     ]
-    return [sum(each[1:], each[0]) / truth.starts for each in zip(*by_start, strict=False)]
+    return [reduce(add, each) / truth.starts for each in zip(*by_start, strict=False)]
 
 
 def _enumerated(
@@ -59,11 +70,9 @@ def _enumerated(
         for number in range(heard + 1, ask + 1):
             if joint.shape[1] > _WORTH_MERGING:
                 memory, joint = _merged(memory, joint)
-            size = memory.size // 2 * truth.starts
-            work += max(size, _WORTH_MERGING)
-            # So many memories are no longer merging, and will double with each hint to come.
-            hopeless = size > budget / 32 and size << (ask - number + 1) > budget
-            if hopeless or work > 32 * budget:
+            size = memory.size * truth.starts  # columns after this hint, over every start
+            work += size
+            if size > budget or work > _WORK_A_BUDGET * budget:
                 return
             if number > 1:
                 memory = rule.wait(memory)

@@ -12,8 +12,13 @@ from bayesian_agent.modes.doors.rows import Chapter, setting
 from bayesian_agent.text import listed, spelled
 
 SUCCESS, REWARD = "success", "reward"
-AHEAD, BEHIND, LEVEL, UNCLEAR = "beats", "trails", "equals", "cannot be told from"
+AHEAD, BEHIND, LEVEL, UNCLEAR = range(4)
 
+_VERBS = {SUCCESS: "succeeds", REWARD: "earns"}
+_DEGREES = {
+    SUCCESS: ("more often", "less often", "exactly as often", "about as often"),
+    REWARD: ("more", "less", "exactly as much", "about as much"),
+}
 _EXACT = {SUCCESS: "exact_success_rate", REWARD: "exact_mean_reward"}
 _ROUNDING = 1e-12
 _MOST_LISTED = 7
@@ -23,7 +28,7 @@ class Gap(NamedTuple):
     """One agent against another in one condition."""
 
     row: Row  # the first agent's
-    verdict: str
+    verdict: int
     size: float
 
 
@@ -42,22 +47,24 @@ class Evidence:
         gaps = [_gap(first, second, score) for first, second in pairs]
         return list(filter(None, gaps)) if all(gaps) else []
 
-    def verdicts(self, agent: str, other: str) -> set[str]:
+    def verdicts(self, agent: str, other: str) -> set[int]:
         return {gap.verdict for gap in self.gaps(agent, other)}
 
     def compared(self, agent: str, other: str, score: str = SUCCESS) -> str:
-        """As in "bayesian beats frequentist at signals=2 and 5, and equals it at signals=1.\""""
+        """As in: a earns more than b at signals=2 and 5, and exactly as much at signals=1."""
         gaps = self.gaps(agent, other, score)
         clauses: list[str] = []
         for verdict in (AHEAD, BEHIND, LEVEL, UNCLEAR):
             if these := [gap for gap in gaps if gap.verdict == verdict]:
-                clause = f"{verdict} {'it' if clauses else other}{self.where(these)}"
-                if verdict in (AHEAD, BEHIND):
+                differs = verdict in (AHEAD, BEHIND)
+                whom = "" if clauses else f" {'than' if differs else 'as'} {other}"
+                clause = f"{_DEGREES[score][verdict]}{whom}{self.where(these)}"
+                if differs:
                     most = max(abs(gap.size) for gap in these)
                     size = f"{most * 100:.3g} points" if score == SUCCESS else f"{most:.3g}"
                     clause += f" (by {'up to ' * (len(these) > 1)}{size})"
                 clauses.append(clause)
-        return f"In {score}, {agent} {', and '.join(clauses)}." if clauses else ""
+        return f"{agent} {_VERBS[score]} {', and '.join(clauses)}." if clauses else ""
 
     def where(self, gaps: Sequence[Gap]) -> str:
         total = len(self.study.conditions)
@@ -169,7 +176,7 @@ def _calibration(evidence: Evidence) -> Iterator[str]:
                 else f"when {name} says {said:.1%} it is right {right:.1%} of the time"
             )
     if claims:
-        yield f"Taking each agent at its worst bin: {'; '.join(claims)}."
+        yield f"Where each claim is furthest off: {'; '.join(claims)}."
     briers = {name: rows[0]["exact_brier"] for name, rows in evidence.rows.items()}
     if len(graded := {name: value for name, value in briers.items() if value is not None}) > 1:
         least = min(graded.values())

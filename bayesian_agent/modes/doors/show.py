@@ -19,7 +19,8 @@ from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.show import About, Frame, Move, Show
 
 _OPENING = "e03"  # the one experiment with both halves of the filter on show
-_EXACT_BUDGET = 2**14  # small enough that no key has to wait for it
+# Exact values are left out where a key would have to wait for them.
+_EXACT_BUDGET, _MOST_EXACT_SIGNALS = 2**14, 200
 _IDEA = (
     "A prize is behind one of two doors, and noisy hints say which. A Bayesian keeps a probability "
     "for each door. Between hints it predicts, since the prize may have moved. On a hint it "
@@ -40,7 +41,11 @@ class DoorsShow(Show[Scene]):
 
         self.game = Game(settings, agents, (settings.signals,))
         self.seed, self.runs = request.seed, request.run_numbers(settings.runs)
-        expected = [expect(self.game, agent, budget=_EXACT_BUDGET) for agent in agents.values()]
+        is_short = settings.signals <= _MOST_EXACT_SIGNALS
+        expected = [
+            expect(self.game, agent, budget=_EXACT_BUDGET) if is_short else []
+            for agent in agents.values()
+        ]
         exact = [scores.exact(each[0].chances if each else None, settings) for each in expected]
         self.programme = Programme(study.experiment.title, settings, list(agents), exact, focus)
         changed = DoorsSettings.named(request.changes)
