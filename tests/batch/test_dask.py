@@ -28,7 +28,7 @@ def executor():
         (ba.forage, {"agents": "ucb,examples/forage_agent.py:Cautious", "runs": 3000, "steps": 10}),
         (
             ba.doors,
-            {"agents": "bayesian,examples/doors_agent.py:AGENT", "experiment": "e01", "runs": 500},
+            {"agents": "bayesian,examples/doors_agent.py:Recent", "experiment": "e01", "runs": 500},
         ),
         (ba.restaurant, {"scenario": "joint-naive"}),
     ],

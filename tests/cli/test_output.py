@@ -136,6 +136,12 @@ def test_a_figure_asked_for_afterwards_ends_at_the_rows_figure():
     ]
 
 
+def test_the_beliefs_figure_runs_from_the_prior_to_the_posterior():
+    result = ba.forage("ucb", run=3, steps=200, rows="beliefs", prior_mean=1)
+    for food, axes in zip(result.rows, result.plot("beliefs").axes, strict=True):
+        assert axes.lines[0].get_ydata()[[0, -1]] == pytest.approx([1, food["mean"]])
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_list(cli, mode):
     ran = cli("--mode", mode, "--list")

@@ -8,7 +8,6 @@ import numpy as np
 
 from bayesian_agent.batch.result import Drawing
 from bayesian_agent.batch.tables import Row
-from bayesian_agent.modes.forage.conditions import world_of
 from bayesian_agent.modes.forage.lane import Lane
 from bayesian_agent.modes.forage.scoring import true_means
 from bayesian_agent.modes.forage.study import Study
@@ -37,8 +36,11 @@ def figures_of(study: Study, summary: list[Row], headline: str) -> dict[str, Dra
     curves = {name: partial(_curves, study, name) for name, wanted in shown.items() if wanted}
     if not study.request.sweep:
         return {**curves, "beliefs": partial(_narrowing, study)}
-    sweep = {"sweep": partial(_sweep, study, summary, headline)}
-    return {**sweep, **curves} if study.request.rows == "per-step" else {**sweep}
+    return {"sweep": partial(_sweep, study, summary, headline), **(curves if study.legible else {})}
+
+
+def _heading(study: Study, figure: str) -> str:
+    return f"{figure.replace('_', ' ').capitalize()} in {study.where}"
 
 
 def _sweep(study: Study, summary: list[Row], figure: str, sheet: "FigureBase") -> None:
@@ -46,7 +48,7 @@ def _sweep(study: Study, summary: list[Row], figure: str, sheet: "FigureBase") -
 
     axes = sheet.subplots()
     plots.sweep(axes, summary, list(study.conditions[0].swept), figure, ["agent"])
-    axes.set_title(f"{world_of(study.request)}: means with 95% intervals")
+    axes.set_title(f"{_heading(study, figure)}, with 95% intervals")
     plots.legend(sheet, axes)
 
 
@@ -67,7 +69,7 @@ def _curves(study: Study, figure: str, sheet: "FigureBase") -> None:
                     ", ".join([agent, *where]),
                     series=len(axes.lines),
                 )
-    title = f"{figure.capitalize()} in {world_of(study.request)}, with 95% bands"
+    title = f"{_heading(study, figure)}, with 95% bands"
     axes.set(xlabel="step", ylabel=_LABELS[figure], title=title)
     if figure == "survival":
         axes.set_ylim(0, 1.02)
@@ -80,13 +82,12 @@ def _narrowing(study: Study, sheet: "FigureBase") -> None:
 
     settings, request = study.conditions[0].settings, study.request
     names, strategies = list(study.agents), list(study.agents.values())
-    run = request.run or 0
-    lane = Lane(
-        settings,
-        strategies if settings.mixed else strategies[:1],
-        request.seed,
-        range(run, run + 1),
-    )
+    strategies = strategies if settings.mixed else strategies[:1]
+    # A forager that starves at once would show nothing, so look through a few for a long life.
+    tryout = Lane(settings, strategies, request.seed, request.run_numbers(settings.runs)[:8])
+    tryout.advance_to(min(settings.steps, 300))
+    run = tryout.runs[int(tryout.foragers.lifetime[: len(tryout.runs)].argmax())]
+    lane = Lane(settings, strategies, request.seed, range(run, run + 1))
     name, knowledge = names[lane.foragers.strategy[0]], lane.knowledge
     region = knowledge.region_of(lane.nature.terrain.start)
     steps, track = [], []
@@ -94,7 +95,9 @@ def _narrowing(study: Study, sheet: "FigureBase") -> None:
         lane.advance_to(step)
         belief = knowledge.in_energy(knowledge.table[0, region, :, 0])
         steps.append(lane.foragers.tick)
-        track.append([belief.mean, *belief.interval(), true_means(lane)[0, region, :, 0]])
+        track.append(np.stack([belief.mean, *belief.interval(), true_means(lane)[0, region, :, 0]]))
+        if not lane.foragers.alive[0]:
+            break
     mean, low, high, truth = np.array(track).transpose(1, 2, 0)
 
     foods = settings.kinds[:_MOST_PANELS]
@@ -114,6 +117,6 @@ def _narrowing(study: Study, sheet: "FigureBase") -> None:
         " about its first region" * settings.spatial + " in the first context" * settings.contextual
     )
     title += f" (the first {len(foods)} foods)" * (len(foods) < len(settings.kinds))
-    sheet.suptitle(plots.plain(f"{title}: mean and 95% band, with the truth dashed"))
+    sheet.suptitle(f"{plots.plain(title)}\nMean and 95% band, with the truth dashed")
     sheet.supxlabel("step")
     sheet.supylabel("energy of a meal")

@@ -62,7 +62,7 @@ def run(request: Request, workers: Workers) -> Result:
         lambda: list(_tables(study, results, summary, comparisons, figure)),
         list(filter(None, sentences)),
         figures_of(study, summary, figure),
-        {"world": world_of(request), "comparisons": comparisons},
+        {"comparisons": comparisons},
     )
 
 
@@ -79,7 +79,7 @@ def _tables(
     study: Study, results: list[Row], summary: list[Row], comparisons: list[Row], figure: str
 ) -> Iterator[Table]:
     request, swept = study.request, study.conditions[0].swept
-    title = f"Forage in {world_of(request)}, seed {request.seed}"
+    title = f"Forage in {study.where}, seed {request.seed}"
     title += "" if request.run is None else f", run {request.run}"
     digits = {name: places for name, places in _DIGITS.items() if name not in swept}
     table = partial(Table.of, digits=digits)

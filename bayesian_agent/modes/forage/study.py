@@ -6,13 +6,13 @@ from itertools import islice
 
 from bayesian_agent.batch.workers import Workers
 from bayesian_agent.errors import check_memory
-from bayesian_agent.modes.forage.conditions import Condition, bytes_a_run
+from bayesian_agent.modes.forage.conditions import Condition, bytes_a_run, world_of
 from bayesian_agent.modes.forage.lane import Strategy, is_planner
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.modes.forage.trials import Measured, Trial, run_trial
 from bayesian_agent.request import Request
 
-_MOST_CURVE_POINTS = 250
+_MOST_CURVES, _MOST_CURVE_POINTS = 8, 250
 _CHUNK_BYTES = 80 * 10**6
 _BYTES_A_TRIAL = 400
 
@@ -35,8 +35,17 @@ class Study:
         return self.measured if self._with_curves else self._run(True, Workers(self.workers.jobs))
 
     @property
+    def where(self) -> str:
+        return "each world" if "world" in self.conditions[0].swept else world_of(self.request)
+
+    @property
+    def legible(self) -> bool:
+        """Whether a curve for each agent and condition would make a readable figure."""
+        return not self.request.sweep or len(self.agents) * len(self.conditions) <= _MOST_CURVES
+
+    @property
     def _with_curves(self) -> bool:
-        return self.request.rows == "per-step" or (self.request.plot and not self.request.sweep)
+        return self.request.rows == "per-step" or (self.request.plot and self.legible)
 
     def curve_steps(self, settings: ForageSettings) -> range:
         stride = 1 if self.request.rows == "per-step" else -(-settings.steps // _MOST_CURVE_POINTS)

@@ -1,0 +1,22 @@
+"""Time everything, or the parts named: `uv run --group peers python -m benchmarks [forage ...]`."""
+
+import argparse
+from importlib import import_module
+
+PARTS = ("forage", "peers", "doors", "restaurant", "screen")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    for part in parser.parse_args().parts or PARTS:
+        if part not in PARTS:
+            parser.error(f"unknown part '{part}'")
+        print(f"\n{part}")
+        for what, value, unit in import_module(f"benchmarks.{part}").measure():
+            shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+            print(f"  {what:<60}{shown:>12} {unit}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""The forager. A step is one forager's, with starvation off and no oracle run for regret."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bayesian_agent as ba
+from bayesian_agent.modes.forage.lane import AGENTS
+from bayesian_agent.modes.forage.worlds import WORLDS
+from benchmarks.timing import Figure, command, cpu_seconds
+
+STUDENT = "examples/forage_agent.py:Cautious"
+IMMORTAL = ("--batch", "--set", "starvation=false", "--set", "regret=false")
+
+
+def rate(agent: str, runs: int, repeats: int = 1, **settings: Any) -> float:
+    """Steps a second. Evolution needs starvation, so there only the living are counted."""
+    breeding = settings.get("world") == "evolution"
+    settings = {"runs": runs, "regret": False, "starvation": breeding} | settings
+    results = []
+    seconds = cpu_seconds(lambda: results.append(ba.forage(agent, **settings)), repeats)
+    foragers = results[0].settings["foragers"]
+    if breeding:
+        census = ba.forage(agent, rows="per-step", **settings | {"runs": min(runs, 50)}).rows
+        foragers = sum(row["population"] for row in census) / len(census)
+    return runs * foragers * results[0].settings["steps"] / seconds
+
+
+def measure() -> Iterator[Figure]:
+    for world, (_, settings) in WORLDS.items():
+        runs = 10_000 // settings.get("foragers", 1)
+        repeats = 3 if world in ("meadow", "buffet") else 1
+        yield f"{world}, {runs:,} runs", rate("thompson", runs, repeats, world=world), "steps/s"
+        yield f"{world}, one run", rate("thompson", 1, 3, world=world), "steps/s"
+    yield "normal-gamma, 10,000 runs", rate("thompson", 10_000, belief="normal-gamma"), "steps/s"
+    yield "normal-gamma, one run", rate("thompson", 1, 3, belief="normal-gamma"), "steps/s"
+    for agent in [name for name in AGENTS if name != "thompson"]:
+        runs = 2500 if agent.startswith("planner") else 10_000
+        yield f"{agent}, {runs:,} runs", rate(agent, runs), "steps/s"
+        yield f"{agent}, one run", rate(agent, 1, 3), "steps/s"
+    yield "a student's agent, 500 runs", rate(STUDENT, 500), "steps/s"
+    large = {"width": 500, "height": 500, "max_foods": 2000, "sight": 20}
+    yield "500x500 with 2,000 foods, 200 runs", rate("thompson", 200, **large), "steps/s"
+
+    yield "command: --help", command("--help")[0], "s"
+    yield "command: --version", command("--version")[0], "s"
+    yield "command: one run of five agents", command("--batch", "--run", "0")[0], "s"
+    yield "command: the default batch", command("--batch")[0], "s"
+    many = (*IMMORTAL, "--agent", "thompson", "--runs", "100000")
+    (alone, megabytes), (shared, _) = (command(*many, "--jobs", jobs, repeats=1) for jobs in "12")
+    yield "command: 100,000 runs", alone, "s"
+    yield "command: 100,000 runs, peak memory", megabytes, "MB"
+    yield "command: 100,000 runs, speed-up with two workers", alone / shared, "times"

@@ -1,0 +1,91 @@
+"""Every command and every piece of Python that the docs show must run."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.modes.forage.worlds import WORLDS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PROGRAM = "uv run main.py"
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    return [shlex.split(line, comments=True)[3:] for line in lines if line.startswith(PROGRAM)]
+
+
+def pages_with(find):
+    return pytest.mark.parametrize(
+        "page", list(filter(find, PAGES)), ids=lambda page: str(page.relative_to(ROOT))
+    )
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pages_with(commands)
+def test_commands(page, cli, scratch):
+    """In order, since one may read what an earlier one wrote."""
+    for words in commands(page):
+        if {"--batch", "--list"} & set(words):
+            ran = cli(*words, config=ROOT / "config.py")
+            assert (ran.code, ran.err) == (0, ""), words
+        else:
+            from tests.ui.terminal_driver import Driver, main
+
+            with Driver(main(*words), cwd=scratch) as terminal:
+                terminal.wait_for("q quit")
+                terminal.press("right", "right", "q")
+                assert terminal.finish() == 0, words
+
+
+@pages_with(lambda page: blocks(page, "python"))
+def test_python(page, scratch):
+    names = {"__name__": "docs"}
+    for block in blocks(page, "python"):
+        exec(compile(block, str(page), "exec"), names)
+
+
+@pages_with(Path.exists)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_forage_setting_and_world_is_documented():
+    text = (ROOT / "docs/forage.md").read_text("utf-8") + (ROOT / "docs/worlds.md").read_text(
+        "utf-8"
+    )
+    assert [
+        name for name in (*ForageSettings.model_fields, *WORLDS) if f"`{name}`" not in text
+    ] == []
+
+
+def test_the_notebook_runs_and_draws():
+    nbclient = pytest.importorskip("nbclient", reason="needs the notebook extra")
+    import nbformat
+
+    notebook = nbformat.read(ROOT / "examples/beliefs.ipynb", 4)
+    nbclient.NotebookClient(
+        notebook, timeout=120, resources={"metadata": {"path": ROOT / "examples"}}
+    ).execute()
+    # A slider's callback runs inside a widget, where an exception would not fail the cell.
+    states = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"][
+        "state"
+    ].values()
+    outputs = [output for each in states for output in each["state"].get("outputs", [])]
+    assert len(outputs) == 2 and all("image/png" in output.get("data", {}) for output in outputs)
