@@ -15,6 +15,7 @@ from bayesian_agent.modes.doors.screen.scenes import Scene, scenes
 from bayesian_agent.modes.doors.settings import SIDES, DoorsSettings
 from bayesian_agent.modes.doors.trials import expect
 from bayesian_agent.request import Request
+from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.show import About, Frame, Move, Show
 
@@ -49,6 +50,9 @@ class DoorsShow(Show[Scene]):
         exact = [scores.exact(each[0].chances if each else None, settings) for each in expected]
         self.programme = Programme(study.experiment.title, settings, list(agents), exact, focus)
         changed = DoorsSettings.named(request.changes)
+        described = sorted(
+            settings.described(), key=lambda row: row[0] in SelectorSettings.model_fields
+        )
         self.about = About(
             showing=list(agents) if is_comparison else [study.baseline],
             agents=list(dict.fromkeys([*usual, *AGENTS])),
@@ -58,7 +62,7 @@ class DoorsShow(Show[Scene]):
             presets={name: each.title for name, each in EXPERIMENTS.items()},
             settings=[
                 (name, value, meaning)
-                for name, value, meaning in settings.described()
+                for name, value, meaning in described
                 if name in changed or not why_unused(name, study, live=True)
             ],
             idea=_IDEA,

@@ -11,7 +11,7 @@ from bayesian_agent.ui.glyphs import shortened
 from bayesian_agent.ui.widgets import box
 
 _LABELS = 9  # columns for the names of the strip's rows
-_STRIP_ROWS = 6
+_WITH_COLUMNS = 10  # the height from which beliefs are drawn under the hints
 _STAR = ("  ▲  ", "◂███▸", " ╱ \\ ")
 
 
@@ -88,35 +88,36 @@ def draw_hints(canvas: Canvas, moment: Moment) -> None:
         is_new = hint is heard[-1] and scene.phase == "update"
         word = words[hint.said]
         cell.put_centred(1, f" {word} ", f"bold {SIDE_COLOURS[hint.said]}{' reverse' * is_new}")
-        cell.put_centred(2, f"{_whole(hint.quality)}%" if shows_quality else "?")
+        cell.put_centred(2, f"{_whole(hint.quality, 1 - hint.quality)}%" if shows_quality else "?")
         if shows_path:
             cell.put_centred(3, words[hint.prize], SIDE_COLOURS[hint.prize])
             if hint.prize != hint.said:
                 cell.put((pitch + len(word)) // 2, 1, "✗", "bold red")
-        if believes and hint.p_left is not None:
-            cell.put_centred(4, _whole(hint.p_left), "bold")
+        if believes and hint.belief:
+            cell.put_centred(4, _whole(*hint.belief), "bold")
     has_lie = any(hint.said != hint.prize for hint in heard)
-    if shows_path and has_lie and canvas.height <= _STRIP_ROWS + 2:
+    if shows_path and has_lie and canvas.height < _WITH_COLUMNS:
         canvas.put(_LABELS + 1, 5, "✗ marks a hint that was wrong", "dim")
-    if believes and canvas.height > _STRIP_ROWS + 2:
+    if believes and canvas.height >= _WITH_COLUMNS:
         _draw_beliefs(canvas.region(0, 5), heard, pitch)
 
 
 def _draw_beliefs(canvas: Canvas, heard: Sequence[Heard], pitch: int) -> None:
     """The belief after each hint, as a column under it."""
-    canvas = canvas.region(0, 0, height=canvas.height - 1 + canvas.height % 2)  # so 50% has a row
+    canvas = canvas.region(0, 1 - canvas.height % 2)  # an odd height gives 50% a row
     middle = canvas.height // 2
     for y, label in ((0, "100%"), (middle, "50%"), (canvas.height - 1, "0%")):
         canvas.put_right(_LABELS - 2, y, label, "dim")
     canvas.put(_LABELS, middle, "┄" * (canvas.width - _LABELS), "dim")
     for at, hint in enumerate(heard):
-        p_left = hint.p_left or 0
         column = canvas.region(_LABELS + at * pitch + 1, 0, pitch - 2)
-        hills(column, [p_left] * column.width, SIDE_COLOURS[LEFT if p_left >= 0.5 else RIGHT])
+        for y in range(column.height):
+            column.put(0, y, "░" * column.width, SIDE_COLOURS[RIGHT])
+        hills(column, [hint.belief[LEFT] if hint.belief else 0] * column.width, SIDE_COLOURS[LEFT])
 
 
-def _whole(probability: float) -> str:
+def _whole(probability: float, other: float) -> str:
     """A percentage that does not round doubt away."""
-    if 0 < probability < 0.005 or 0.995 <= probability < 1:
+    if 0 < min(probability, other) <= 0.005:
         return "<1" if probability < 0.5 else ">99"
     return f"{probability * 100:.0f}"

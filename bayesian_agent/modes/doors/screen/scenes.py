@@ -24,7 +24,7 @@ class Heard(NamedTuple):
     said: int
     quality: float
     prize: int
-    p_left: float | None  # of the agent in focus
+    belief: Pair | None  # of the agent in focus
 
 
 class Working(NamedTuple):
@@ -122,8 +122,7 @@ def _heard(settings: DoorsSettings, turn: Turn, mind: Mind) -> Heard:
     hint = turn.observation
     first = hint.first_sensor if isinstance(hint.first_sensor, int) else int(hint.first_sensor[0])
     quality = settings.qualities[(first + hint.number - 1) % len(settings.qualities)]
-    p_left = mind.belief[LEFT] if mind.belief else None
-    return Heard(hint.number, int(hint.said[0]), quality, int(turn.outcome[0]), p_left)
+    return Heard(hint.number, int(hint.said[0]), quality, int(turn.outcome[0]), mind.belief)
 
 
 def _mind(rule: Rule, memory: Memory) -> Mind:

@@ -74,7 +74,7 @@ def draw_regret(canvas: Canvas, moment: Moment) -> None:
         for entry in _entries(moment)
     ]
     series.sort(key=lambda each: each.history.last)  # where lines meet, the leader is on top
-    line_chart(canvas, series, "regret: reward lost so far, by game")
+    line_chart(canvas, series, "regret: reward lost so far, by game", least_steps=canvas.width // 5)
 
 
 def _entries(moment: Moment) -> Iterator[Entry]:

@@ -22,7 +22,7 @@ def draw(canvas: Canvas, moment: Moment) -> None:
     if is_wide:
         growth = spare - 4 * gap
     else:
-        growth = (spare - 4 * gap - _LEAST_CHART) // 2 if spare >= 12 else 0
+        growth = (spare - 4 * gap - _LEAST_CHART) * 2 // 3 if spare >= 12 else 0
     hall_rows = min(_LEAST_HALL + max(growth, 0), _MOST_HALL)
 
     hall.draw_rules(canvas, moment)

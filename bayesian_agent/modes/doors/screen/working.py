@@ -116,7 +116,7 @@ def _weight(working: Working) -> str:
         return ". Its model calls that impossible, so it starts afresh"
     weaker, stronger = sorted(working.likelihood)
     side = SIDES[working.likelihood.index(stronger)]
-    if weaker == 0:
+    if weaker < 1e-300:
         return f", which can only happen if the prize is on the {side}"
     if stronger / weaker < 1 + 1e-9:
         return ", which is equally likely wherever the prize is"
