@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bayesian_agent.modes.restaurant.findings import brief
 from bayesian_agent.modes.restaurant.town import WALL, Town, Turn
-from bayesian_agent.text import spelled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bayesian_agent.modes.restaurant.report_walks import Outing
 
 _MOST_PANELS = 12
-_MOST_LINES = 6  # values of one variable, or paths on one map
+_MOST_LINES = 4  # paths on one map
 
 
 def prior_and_posterior(analysis: "Analysis", figure: "FigureBase") -> None:
@@ -36,7 +36,7 @@ def prior_and_posterior(analysis: "Analysis", figure: "FigureBase") -> None:
             x + 0.2, posterior.marginals[name][order], 0.4, color=plots.colour(0), label="posterior"
         )
         every = math.ceil(len(values) / 5)
-        axes.set_xticks(x[::every], [_brief(values[at]) for at in order[::every]])
+        axes.set_xticks(x[::every], [brief(values[at]) for at in order[::every]])
         axes.grid(axis="x", visible=False)
     if analysis.model.variables:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower right", ncols=2)
@@ -47,10 +47,12 @@ def beliefs_by_move(analysis: "Analysis", figure: "FigureBase") -> None:
     from bayesian_agent.batch import plots
 
     steps = analysis.steps()
-    for name, axes in _beside_town(figure, analysis, "move").items():
+    for name, axes in _beside_town(
+        figure, analysis, "move (up to three likeliest values of each)"
+    ).items():
         chances = np.array([belief.marginals[name] for belief in analysis.beliefs])
         for series, at in enumerate(_most_probable(chances, 3)):
-            label = _brief(analysis.model.variables[name][at])
+            label = brief(analysis.model.variables[name][at])
             plots.curve(axes, range(len(steps)), chances[:, at], None, label, series)
         if len(steps) <= 16:
             axes.set_xticks(range(len(steps)), [step["move"] or "" for step in steps])
@@ -64,7 +66,7 @@ def swept_beliefs(analyses: Sequence["Analysis"], figure: "FigureBase") -> None:
     swept = list(analyses[0].condition.swept)
     names = dict.fromkeys(name for each in analyses for name in each.model.variables)
     _title(figure, f"{analyses[0].condition.name}: the posterior as {swept[0]} changes")
-    for name, axes in _panels(figure, names, swept[0]).items():
+    for name, axes in _panels(figure, names, f"{swept[0]} (the likeliest values of each)").items():
         rows = [
             each.condition.swept | {"is": value, "posterior": chance}
             for each in analyses
@@ -83,15 +85,14 @@ def swept_beliefs(analyses: Sequence["Analysis"], figure: "FigureBase") -> None:
 def likely_routes(outings: Sequence["Outing"], figure: "FigureBase") -> None:
     """A map for each walker, with its likeliest paths."""
     _title(figure, f"{outings[0].condition.name}: each walker's likeliest paths")
-    for outing, axes in zip(
-        outings, figure.subplots(1, len(outings), squeeze=False)[0], strict=True
-    ):
+    tiles = figure.subfigures(1, len(outings), squeeze=False)[0]
+    for outing, tile in zip(outings, tiles, strict=True):
         paths = [
             (f"{_cut(route.moves)}  {route.probability:.3g}", list(outing.town.follow(route.moves)))
-            for route in outing.routes[:4]
+            for route in outing.routes[:_MOST_LINES]
         ]
-        _draw_town(axes, outing.town, paths)
-        axes.set_title(outing.truth.agent)
+        _draw_town(tile, outing.town, paths)
+        tile.suptitle(outing.truth.agent, fontsize=14)
 
 
 def swept_endings(outings: Sequence["Outing"], figure: "FigureBase") -> None:
@@ -134,7 +135,7 @@ def recovery(recoveries: Sequence["Recovery"], figure: "FigureBase") -> None:
         axes.set_xlim(left=0)
         lines |= dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
         if len(truths := {each.answers.get(name) for each in recoveries} - {None}) == 1:
-            axes.set_title(plots.plain(f"{_cut(name)} = {_brief(*truths)}"), fontsize=13)
+            axes.set_title(plots.plain(f"{_cut(name)} = {brief(*truths)}"), fontsize=13)
     if len(lines) > 1:
         figure.legend(
             list(lines.values())[:20], list(lines)[:20], loc="outside right center", fontsize=11
@@ -147,7 +148,7 @@ def _beside_town(
     _title(figure, analysis.condition.title or analysis.condition.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
     walks = [(_cut(str(walk)), walk.turns) for walk in analysis.walks if walk.turns]
-    _draw_town(left.subplots(), analysis.model.town, walks)
+    _draw_town(left, analysis.model.town, walks)
     return _panels(right, analysis.model.variables, x_label)
 
 
@@ -177,9 +178,12 @@ def _panels(
     return panels
 
 
-def _draw_town(axes: "Axes", town: Town, paths: Sequence[tuple[str, Sequence[Turn]]]) -> None:
+def _draw_town(
+    figure: "FigureBase", town: Town, paths: Sequence[tuple[str, Sequence[Turn]]]
+) -> None:
     from bayesian_agent.batch import plots
 
+    axes, key = figure.subplots(2, 1, squeeze=False, height_ratios=[3.5, 1])[:, 0]
     shades = [[0.25 if symbol == WALL else 1.0 for symbol in row] for row in reversed(town.rows)]
     axes.imshow(shades, cmap="gray", vmin=0, vmax=1, origin="lower")
     is_roomy = max(len(town.rows), len(town.rows[0])) <= 10
@@ -202,7 +206,8 @@ def _draw_town(axes: "Axes", town: Town, paths: Sequence[tuple[str, Sequence[Tur
     axes.plot(*town.start, "o", color="black", markersize=9, label="start")
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set_visible(True)
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), fontsize=11)
+    key.set_axis_off()
+    key.legend(*axes.get_legend_handles_labels(), loc="upper center", fontsize=11, labelspacing=0.2)
 
 
 def _title(figure: "FigureBase", text: str) -> None:
@@ -213,17 +218,13 @@ def _title(figure: "FigureBase", text: str) -> None:
 
 def _small_legend(axes: "Axes") -> None:
     handles, labels = axes.get_legend_handles_labels()
-    axes.legend(handles[:_MOST_LINES], labels[:_MOST_LINES], fontsize=9, labelspacing=0.2)
+    axes.legend(handles[:6], labels[:6], fontsize=9, labelspacing=0.2)
     axes.set(xlabel="", ylabel="")
 
 
 def _most_probable(chances: Any, most: int) -> list[int]:
     """The values that end up most probable, in their own order."""
     return sorted(np.argsort(-chances[-1], kind="stable")[:most].tolist())
-
-
-def _brief(value: Any) -> str:
-    return f"{value:.4g}" if isinstance(value, float) else spelled(value)
 
 
 def _cut(text: str, most: int = 22) -> str:

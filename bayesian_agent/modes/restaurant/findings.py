@@ -60,6 +60,15 @@ def chance(probability: float) -> str:
     return "above 0.999" if probability > 0.9995 else f"{probability:.3f}"
 
 
+def percent(probability: float) -> str:
+    return f"{probability:.0%}"
+
+
+def brief(value: Any) -> str:
+    """A value in few characters, for a label."""
+    return f"{value:.4g}" if isinstance(value, float) else spelled(value)
+
+
 def some(values: Sequence[Any], most: int = 6) -> str:
     """`a, b and c`, cut short if there are many."""
     names = [spelled(value) for value in values]

@@ -75,6 +75,10 @@ class Town:
         return layers
 
     @cached_property
+    def states(self) -> list[State]:
+        return [State(elapsed, at) for elapsed, spots in enumerate(self.reachable) for at in spots]
+
+    @cached_property
     def outlooks(self) -> list[int]:
         """For each moment, its states x the delays from which a planner may look at them."""
         return [len(spots) * delays for delays, spots in enumerate(self.reachable, 1)]

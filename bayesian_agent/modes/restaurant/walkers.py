@@ -34,9 +34,7 @@ class Policy:
 
     def __init__(self, town: Town, traits: Traits) -> None:
         self.town, self.alpha = town, traits.alpha
-        self.states = [
-            State(elapsed, spot) for elapsed, spots in enumerate(town.reachable) for spot in spots
-        ]
+        self.states = town.states
         self.numbers = {state: number for number, state in enumerate(self.states)}
         self.utility = np.zeros((len(MOVES), len(self.states)))
         self.leads_to = np.full(self.utility.shape, NOTHING)
@@ -119,9 +117,9 @@ policy_for = lru_cache(maxsize=3)(Policy)
 class Streets:
     """The environment: which numbered state each run is in."""
 
-    def __init__(self, leads_to: Ints, runs: int) -> None:
+    def __init__(self, leads_to: Ints, runs: int, start: int) -> None:
         self.leads_to = leads_to
-        self.at = np.zeros(runs, np.intp)
+        self.at = np.full(runs, start)
 
     @property
     def finished(self) -> bool:
@@ -153,11 +151,14 @@ class Walker:
         pass
 
 
-def walk(policy: Policy, seed: int, runs: range) -> Iterator[Step[Ints, Ints, Ints, None]]:
+def walk(
+    policy: Policy, seed: int, runs: range, start: State | None = None
+) -> Iterator[Step[Ints, Ints, Ints, None]]:
     """Each step holds every run's state, its move (NOTHING once it is over) and its next state."""
-    return simulate(Streets(policy.leads_to, len(runs)), Walker(policy), Draws.for_runs(seed, runs))
+    streets = Streets(policy.leads_to, len(runs), policy.numbers[start or policy.town.first])
+    return simulate(streets, Walker(policy), Draws.for_runs(seed, runs))
 
 
-def one_walk(policy: Policy, seed: int, run: int) -> list[Turn]:
-    steps = walk(policy, seed, range(run, run + 1))
+def one_walk(policy: Policy, seed: int, run: int, start: State | None = None) -> list[Turn]:
+    steps = walk(policy, seed, range(run, run + 1), start)
     return [(policy.states[step.observation[0]], MOVES[step.decision[0]]) for step in steps]
