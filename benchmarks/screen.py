@@ -105,9 +105,14 @@ def long_play(terminal: Terminal, mode: str) -> Iterator[Figure]:
 
 
 def worlds(terminal: Terminal, mode: str) -> Iterator[Figure]:
-    for world in Sitting(terminal, Request(mode)).stage.about.presets:
-        sitting = Sitting(terminal, Request(mode, preset=world))
+    sitting = Sitting(terminal, Request(mode))
+    openings = []
+    for world in sitting.stage.about.presets:
+        sitting.answer("w", *world)
+        openings.append((sitting.answer("enter"), world))
         yield f"{mode}: a frame of {world}", sitting.frame_time(), "ms"
+    slowest, world = max(openings)
+    yield f"{mode}: the slowest world to open ({world})", slowest, "ms"
 
 
 def idle(mode: str) -> list[Figure]:

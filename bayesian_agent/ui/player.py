@@ -11,7 +11,7 @@ from bayesian_agent.ui.timeline import Timeline
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500)  # frames a second
 END = sys.maxsize
 
-_SLICE = 0.015  # seconds of stepping before the keys get a turn
+_SLICE = 0.01  # seconds of stepping before the keys get a turn
 _SHORTEST_WAIT = 1 / 30  # at higher speeds, several steps go by between two pictures
 
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from bayesian_agent.ui.canvas import COLOURS
-from tests.ui.terminal_driver import ROOT, Driver
+from tests.ui.terminal_driver import ROOT, Driver, main
 
 
 def toy(*arguments, before=""):
@@ -67,6 +67,19 @@ def test_without_colour(variables):
         assert set(colours(terminal).values()) == {"default"}
         terminal.press("q")
         assert terminal.finish() == 0
+
+
+@pytest.mark.parametrize("variables", [{"TERM": "vt100", "LC_ALL": "C"}, {"NO_COLOR": "1"}])
+def test_without_colour_the_twelve_foods_can_be_told_apart(variables):
+    with Driver(main("--seed", 7), **variables) as terminal:
+        at_start(terminal)
+        lines = terminal.settled().splitlines()
+    foods = [re.match(r"(\S+) (red|green|yellow|blue)", line[33:]) for line in lines]
+    marks = {food[1] for food in foods if food}
+    on_the_grid = set("".join(line[1:31] for line in lines[2:17])) - set(" .·@")
+    assert len(marks) == 12
+    assert len(on_the_grid) > 8
+    assert on_the_grid <= marks
 
 
 def test_eight_colours():
