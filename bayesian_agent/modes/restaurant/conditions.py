@@ -10,6 +10,7 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.modes.restaurant import settings
 from bayesian_agent.modes.restaurant.agents import agent_names, read_truth, with_walker
 from bayesian_agent.modes.restaurant.entries import Entries
+from bayesian_agent.modes.restaurant.scenario import read_model, read_observed
 from bayesian_agent.request import Request
 from bayesian_agent.settings import MOST_RUNS
 from bayesian_agent.text import spelled
@@ -79,6 +80,9 @@ def prepare(request: Request) -> Study:
         raise UserError("--run picks one simulated walk, so it needs --agent")
     conditions, records = [], []
     for entries in settings.starting_points(request):
+        entries["title"].text()  # now, rather than when a table is printed
+        if (agents or request.sweep) and not request.replay:
+            check_whole(entries)
         changes = settings.changed(entries, request.changes, role, "--set")
         _check_used(changes, request, agents)
         entries |= changes
@@ -107,6 +111,11 @@ def check_cost(cost: float, condition: Condition) -> None:
             f"{cost:.1e}{' or more over the sweep' if condition.swept else ''}, and the limit is "
             f"{MOST_COST:.0e}. Lower total_time, or use a smaller map, prior or set of walks."
         )
+
+
+def check_whole(entries: Entries) -> None:
+    """A mistake in a part that this command will not use is still a mistake."""
+    read_observed(entries["moves"], read_model(entries).town)
 
 
 def _cell(name: str, value: Any) -> Any:

@@ -5,11 +5,10 @@ from bayesian_agent.batch.tables import Table
 from bayesian_agent.batch.workers import Workers
 from bayesian_agent.modes.restaurant import settings
 from bayesian_agent.modes.restaurant.agents import AGENTS, with_walker
-from bayesian_agent.modes.restaurant.conditions import prepare
+from bayesian_agent.modes.restaurant.conditions import check_whole, prepare
 from bayesian_agent.modes.restaurant.report_inference import report_inference
 from bayesian_agent.modes.restaurant.report_recovery import report_recovery
 from bayesian_agent.modes.restaurant.report_walks import report_walks
-from bayesian_agent.modes.restaurant.scenario import read_model, read_observed
 from bayesian_agent.modes.restaurant.scenario_files import titles
 from bayesian_agent.request import Request
 
@@ -24,7 +23,8 @@ def run(request: Request, workers: Workers) -> Result:
 def listing(request: Request) -> list[Table]:
     study = prepare(request)
     first = study.conditions[0]
-    read_observed(first.entries["moves"], read_model(first.entries).town)
+    if not study.agents:
+        check_whole(first.entries)
     described = settings.described(
         with_walker(first.entries), "walker" if study.agents else "prior"
     )

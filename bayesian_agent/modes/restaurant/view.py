@@ -89,8 +89,8 @@ def _side_by_side(canvas: Canvas, scene: Scene, moments: Sequence[Moment], truth
         headlines, explanations = list(bars.headlines().values()), bars.explanations()
         if len(headlines) + len(explanations) > below.height - 7:
             explanations = [max(explanations, key=lambda each: each.posterior or 0)]
-        shown = headlines + explanations
-        draw_bars(below.region(0, 7), shown[: below.height - 7])
+        shown = headlines[: max(0, below.height - 7 - len(explanations))] + explanations
+        draw_bars(below.region(0, 7), shown)
     x = 0
     for spans in _legend(town, scene.truths[moments[0].who] if truth else None):
         x = canvas.line(x, main.height, *spans, "  ")

@@ -40,13 +40,17 @@ class Bars(NamedTuple):
         return Bar(label, now, prior, now - before, is_true)
 
     def headlines(self) -> dict[str, Bar]:
-        """The yes-or-no questions, which need one bar each."""
+        """The variables with two values, which need one bar each."""
         bars = {}
         for name, values in self.model.variables.items():
             if name == "planner":
                 bars[name] = self.of(name, "naive", [values.index("naive")])
             elif isinstance(values[0], bool):
                 bars[name] = self.of(name, name, [1])
+        for name, values in self.model.variables.items():
+            if len(values) == 2 and name not in bars:
+                label = f"{name}={brief(max(values))}"
+                bars[name] = self.of(name, label, [values.index(max(values))])
         return bars
 
     def explanations(self, prefix: str = "") -> list[Bar]:
@@ -70,9 +74,9 @@ class Bars(NamedTuple):
 
 
 def draw_beliefs(canvas: Canvas, bars: Bars) -> None:
-    headlines = dict(list(bars.headlines().items())[: canvas.height // 4])
+    headlines = dict(list(bars.headlines().items())[: canvas.height * 3 // 8])
     top = [*headlines.values(), *bars.explanations("explained by ")]
-    pitch = 2 if canvas.height >= 36 else 1
+    pitch = 2 if canvas.height >= 7 * len(top) else 1
     draw_bars(canvas, top, pitch)
     rest = canvas.region(0, len(top) * pitch + (pitch == 1))
     names = [name for name in bars.model.variables if name not in headlines]

@@ -1,0 +1,228 @@
+"""The numbers: against WebPPL's, and against a plain recursive model on made-up towns."""
+
+import json
+import math
+from collections import defaultdict
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bayesian_agent as ba
+from bayesian_agent.modes.restaurant import inference
+from bayesian_agent.modes.restaurant.scenario_files import CHAPTER, SHIPPED
+
+EXPECTED = Path(__file__).with_name("expected")
+STEPS = {"l": (-1, 0), "r": (1, 0), "u": (0, 1), "d": (0, -1)}
+
+
+@pytest.mark.parametrize("block", [2**15, 37])
+@pytest.mark.parametrize("name", SHIPPED)
+def test_agrees_with_webppl(name, block, monkeypatch):
+    monkeypatch.setattr(inference, "_BLOCK", block)
+    expected = json.loads((EXPECTED / f"{name}.expected.json").read_text())
+    result = ba.restaurant(scenario=name)
+    (overview,) = result.extras["scenarios"]
+    assert overview["hypotheses"] == expected["hypotheses"]
+    assert overview["log_evidence"] == pytest.approx(expected["log_evidence"], abs=1e-9)
+    wanted = {
+        (variable, row["value"], column): row[column]
+        for variable, rows in expected["marginals"].items()
+        for row in rows
+        for column in ("prior", "posterior")
+    }
+    found = {
+        (row["variable"], row["value"], column): row[column]
+        for row in result.rows
+        for column in ("prior", "posterior")
+    }
+    assert found == pytest.approx(wanted, abs=1e-9)
+
+
+def test_all_is_the_chapters_ten():
+    rows = ba.restaurant(scenario="all").rows
+    assert rows == [row for name in CHAPTER for row in ba.restaurant(scenario=name).rows]
+    assert len(CHAPTER) == 10
+
+
+def test_two_million_hypotheses():
+    result = ba.restaurant(scenario=Path(__file__).parents[2] / "benchmarks" / "large.toml")
+    (overview,) = result.extras["scenarios"]
+    assert overview["hypotheses"] == 2_097_152
+    assert overview["log_evidence"] == pytest.approx(-2.4659255524077, abs=1e-9)
+
+
+class PlainWalker:
+    """The definition, one hypothesis at a time. A state is (cell, previous cell, time left)."""
+
+    def __init__(self, world, traits):
+        self.world, self.traits = world, traits
+        self.utility = cache(self.utility)
+
+    def utility(self, state, move, delay):
+        traits = self.traits
+        cell, _, time_left = there = after(state, move)
+
+        def weighed(payment, steps):
+            return payment / (1 + traits["discount"] * steps)
+
+        total = weighed(traits["time_cost"], delay)
+        if (letter := self.world["cells"][cell]) != ".":
+            later = weighed(traits[f"{letter}.later"], delay + 2) if time_left > 1 else 0
+            return total + weighed(traits[f"{letter}.now"], delay + 1) + later
+        if time_left == 1:
+            return total + weighed(traits["time_cost"], delay + 1)
+        imagined = delay + 1 if traits["planner"] == "naive" else 0
+        return total + sum(
+            math.exp(log_chance) * self.utility(there, onward, delay + 1)
+            for onward, log_chance in self.log_chances(there, imagined).items()
+        )
+
+    def log_chances(self, state, delay=0):
+        moves = legal(self.world, state)
+        scores = [self.traits["alpha"] * self.utility(state, move, delay) for move in moves]
+        return {move: score - log_sum(scores) for move, score in zip(moves, scores, strict=True)}
+
+    def finds_best(self, state, move):
+        best = max(self.utility(state, other, 0) for other in legal(self.world, state))
+        return self.utility(state, move, 0) >= best - 1e-9
+
+
+def log_sum(logs):
+    return max(logs) + math.log(sum(math.exp(each - max(logs)) for each in logs))
+
+
+def after(state, move):
+    (x, y), _, time_left = state
+    across, up = STEPS.get(move, (0, 0))
+    return (x + across, y + up), (x, y), time_left - 1
+
+
+def legal(world, state):
+    cell, previous, time_left = state
+    if time_left == 1 or world["cells"][cell] != ".":
+        return []
+    return [
+        move
+        for move in STEPS
+        if world["cells"].get(to := after(state, move)[0], "#") != "#"
+        and not (world["no_reverse"] and to == previous)
+    ] or [""]
+
+
+@st.composite
+def worlds(draw):
+    width, height = draw(st.integers(2, 4)), draw(st.integers(2, 4))
+    cells = {cell: draw(st.sampled_from("...#")) for cell in product(range(width), range(height))}
+    start, a, b, *_ = draw(st.permutations(list(cells)))
+    cells |= {start: ".", a: "A", b: "B"}
+    rows = ["".join(cells[x, y] for x in range(width)) for y in reversed(range(height))]
+    world = {"cells": cells, "no_reverse": draw(st.booleans()), "map": "\n".join(rows)}
+    world["first"] = (start, None, draw(st.sampled_from([7, 6, 8, 5, 4, 3, 2, 1])))
+    world["walks"] = []
+    for _ in range(draw(st.integers(1, 2))):
+        state, turns = world["first"], []
+        for _ in range(draw(st.sampled_from([7, 4, 2, 1, 0]))):
+            if moves := legal(world, state):
+                turns.append((state, draw(st.sampled_from(moves))))
+                state = after(*turns[-1])
+        world["walks"].append((turns, draw(st.integers(1, 3))))
+    return world
+
+
+@st.composite
+def priors(draw):
+    payments = [-7, 9, 0, 2.5, 20]
+    options = {
+        "discount": [1, 0, 0.3, 4],
+        "planner": ["naive", "sophisticated"],
+        "alpha": [0.7, 10, 1000, 0],
+        "time_cost": [-0.1, 0, 0.6],
+        **dict.fromkeys(["A.now", "A.later", "B.now", "B.later"], payments),
+    }
+    wide = draw(st.sets(st.sampled_from(list(options)), min_size=2, max_size=4))
+    return {
+        name: {
+            value: draw(st.integers(1, 4))
+            for value in draw(st.permutations(values))[: 1 + (name in wide)]
+        }
+        for name, values in options.items()
+    }
+
+
+def write(path, world, prior):
+    given = {
+        name: f"{{values={json.dumps(list(weights))}, weights={list(weights.values())}}}"
+        for name, weights in prior.items()
+    }
+    start, _, total_time = world["first"]
+    lines = [
+        f"[world]\nmap={json.dumps(world['map'])}\nstart={list(start)}\ntotal_time={total_time}",
+        f"no_reverse={json.dumps(world['no_reverse'])}\n[places]\nA='A'\nB='B'\n[prior]",
+        *(f"{'utility.' * ('.' in name)}{name}={text}" for name, text in given.items()),
+        *(
+            f"[[observed]]\nmoves='{''.join(move for _, move in turns)}'\ntimes={times}"
+            for turns, times in world["walks"]
+        ),
+    ]
+    path.write_text("\n".join(lines))
+    return path
+
+
+@given(worlds(), priors(), st.sampled_from([1, 3, 1000]))
+def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
+    monkeypatch.setattr(inference, "_BLOCK", block)
+    turns = [turn for turns, times in world["walks"] for turn in turns * times]
+    choices = [turn for turn in turns if len(legal(world, turn[0])) > 1]
+    weighed = []
+    for values in product(*prior.values()):
+        traits = dict(zip(prior, values, strict=True))
+        walker, patient = PlainWalker(world, traits), PlainWalker(world, traits | {"discount": 0})
+        log_weight = sum(math.log(prior[n][v] / sum(prior[n].values())) for n, v in traits.items())
+        log_weight += sum(walker.log_chances(state)[move] for state, move in turns)
+        why = "taste" if all(patient.finds_best(*turn) for turn in choices) else "temptation"
+        meant = traits["alpha"] and all(walker.finds_best(*turn) for turn in choices)
+        weighed.append((log_weight, traits | {"why": why if meant else "noise"}))
+    log_evidence = log_sum([log_weight for log_weight, _ in weighed])
+    posterior = defaultdict(float)
+    for log_weight, traits in weighed:
+        for answer in traits.items():
+            posterior[answer] += math.exp(log_weight - log_evidence)
+
+    result = ba.restaurant(scenario=write(tmp_path / "town.toml", world, prior))
+
+    (overview,) = result.extras["scenarios"]
+    assert overview["log_evidence"] == pytest.approx(log_evidence, abs=1e-9)
+    assert len(result.rows) == sum(len(values) for values in prior.values() if len(values) > 1)
+    for row in result.rows:
+        assert row["posterior"] == pytest.approx(posterior[row["variable"], row["value"]], abs=1e-9)
+    top = max(log_weight for log_weight, _ in weighed)
+    leaders = [traits for log_weight, traits in weighed if log_weight >= top - 1e-9]
+    assert overview["ties"] == len(leaders) - 1
+    assert overview["most_probable"] | {"why": leaders[0]["why"]} == leaders[0]
+    explanations = {why: posterior["why", why] for why in ("taste", "temptation", "noise")}
+    assert overview["explanations"] == (pytest.approx(explanations, abs=1e-9) if choices else None)
+
+
+@given(worlds(), priors())
+def test_a_walkers_paths_have_the_definitions_probabilities(tmp_path, world, prior):
+    traits = {name: next(iter(values)) for name, values in prior.items()}
+    walker, paths = PlainWalker(world, traits), {}
+
+    def explore(state, path, chance):
+        if not legal(world, state):
+            paths[path] = chance
+        elif chance > 1e-4:
+            for move, log_chance in walker.log_chances(state).items():
+                explore(after(state, move), path + move, chance * math.exp(log_chance))
+
+    explore(world["first"], "", 1.0)
+    numbers = {name: value for name, value in traits.items() if name != "planner"}
+    file = write(tmp_path / "town.toml", world, prior)
+    rows = ba.restaurant(traits["planner"], scenario=file, runs=5, **numbers).rows
+    found = {row["moves"]: row["probability"] for row in rows}
+    assert {path for path, chance in paths.items() if chance > 0.0011} <= set(found)
+    assert found == pytest.approx({path: paths[path] for path in found}, abs=1e-9)
