@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bayesian_agent.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from bayesian_agent import beliefs, selectors
     from bayesian_agent.api import doors, forage, restaurant
@@ -10,7 +12,6 @@ if TYPE_CHECKING:
     from bayesian_agent.draws import Draws
     from bayesian_agent.errors import UserError
 
-__version__ = "0.1.0"
 __all__ = ["Draws", "Result", "UserError", "beliefs", "doors", "forage", "restaurant", "selectors"]
 
 _HOMES = {"Draws": "draws", "Result": "batch.result", "UserError": "errors"}

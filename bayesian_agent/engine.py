@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+import numpy as np
+
 from bayesian_agent.draws import Draws
 
 Seen = TypeVar("Seen")
@@ -59,6 +61,9 @@ def simulate(
     draws: Draws,
 ) -> Iterator[Step[Seen, Decided, Happened, Learned]]:
     """Step until every run is over. Ticks count from 1; tick 0 is for setting the world up."""
+    # Freeing one large block tells glibc to keep such memory. It would otherwise hand each step's
+    # arrays back to the system and fault them in again, which can double a step's time.
+    np.empty(30 * 2**20, np.uint8)
     tick = 0
     while not environment.finished:
         tick += 1

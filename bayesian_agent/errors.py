@@ -18,6 +18,15 @@ class WorkerDied(RuntimeError):
     """A worker stopped without an answer. The command line prints the message and exits 1."""
 
 
+class Stopped(BaseException):
+    """A signal to stop, with its number. A SystemExit would be taken for a student's own."""
+
+
+def stop(signal_number: int, _frame: object) -> None:
+    """A signal handler that leaves as Ctrl-C does: workers stop, and the terminal is restored."""
+    raise Stopped(signal_number)
+
+
 def match_name(name: str, known: Iterable[str], what: str, where: str = "") -> str:
     """The known spelling of `name`, or an error that offers the nearest one."""
     spellings = {canonical(each): each for each in known}

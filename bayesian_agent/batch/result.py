@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from bayesian_agent import __version__
 from bayesian_agent.batch.tables import Row, Table, escaped
 from bayesian_agent.errors import check_memory, match_name
 from bayesian_agent.request import Request
 from bayesian_agent.text import printable, spelled
+from bayesian_agent.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase

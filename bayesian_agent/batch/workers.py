@@ -93,4 +93,5 @@ def _processes(count: int) -> Iterator[Executor]:
 def _prepare_worker() -> None:
     """Leave Ctrl-C to the parent, and keep anything printed out of its results."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.stdout = sys.stderr

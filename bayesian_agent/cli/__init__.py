@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bayesian_agent.cli.options import parse
-from bayesian_agent.errors import UserError, WorkerDied
+from bayesian_agent.errors import Stopped, UserError, WorkerDied, stop
 from bayesian_agent.text import printable
 
 
@@ -20,8 +20,7 @@ def main(
     """`config` is read unless --config names another. `program` is how the user started us."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Leave by the same road as Ctrl-C, which stops the workers and restores the terminal.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    previous = signal.signal(signal.SIGTERM, stop)
     try:
         options = parse(arguments, program)
         from bayesian_agent.cli.commands import execute  # after --help, which need not load NumPy
@@ -33,6 +32,8 @@ def main(
         return 2 if isinstance(error, UserError) else 1
     except KeyboardInterrupt:
         return 130
+    except Stopped as stopped:
+        return 128 + stopped.args[0]
     except BrokenPipeError:
         # Python flushes stdout again on its way out, and would complain then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,7 +5,9 @@ import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from threading import Timer
 
 from bayesian_agent.batch.files import check_writable, write_whole
 from bayesian_agent.batch.result import Result
@@ -102,6 +104,12 @@ def _print(text: str, ascii_only: bool) -> None:
     print(text.encode("ascii", "backslashreplace").decode() if ascii_only else text, end="")
 
 
+def _preload() -> None:
+    for mode in MODES:
+        load(mode, "show")
+    import_module("scipy.special")
+
+
 def _live(options: Namespace, request: Request, starts: dict[str, Request], program: str) -> None:
     from bayesian_agent.ui import run_screen
 
@@ -111,12 +119,18 @@ def _live(options: Namespace, request: Request, starts: dict[str, Request], prog
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
     requests[request.mode] = request
-    shown, by_hand = run_screen(
-        requests,
-        request.mode,
-        lambda each: load(each.mode, "show").open_show(each),
-        options.ascii,
-    )
+    # Once the first frame is up, fetch what a later key would otherwise wait for.
+    preloading = Timer(1, _preload)
+    preloading.start()
+    try:
+        shown, by_hand = run_screen(
+            requests,
+            request.mode,
+            lambda each: load(each.mode, "show").open_show(each),
+            options.ascii,
+        )
+    finally:
+        preloading.cancel()
     config = options.config if shown.config_source else None
     print(f"To see this again: {printable(command(shown, program, config))}")
     if by_hand:

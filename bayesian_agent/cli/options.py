@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from bayesian_agent import __version__
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES
+from bayesian_agent.version import __version__
 
 PRESETS = list(dict.fromkeys(mode.preset for mode in MODES.values()))
 ROWS = list(dict.fromkeys(rows for mode in MODES.values() for rows in mode.rows))
@@ -24,6 +24,7 @@ _HELP = {
     "recovery": "infer a simulated walker from its own walks",
     "per-run": "one row a run",
     "per-step": "one row a step",
+    "reliability": "one row an agent and level of confidence",
     "beliefs": "one row an agent and food, beside the truth",
 }
 _EXAMPLES = """examples:

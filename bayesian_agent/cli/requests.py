@@ -55,7 +55,7 @@ def command(request: Request, program: str, config: str | None) -> str:
     """What to type to see this request on the screen again."""
     words = ["--mode", request.mode, "--seed", str(request.seed)]
     for option, value in {
-        "run": request.run or None,
+        "run": request.run,
         "config": config,
         MODES[request.mode].preset: request.preset,
         "agent": spelled(request.agents) or None,

@@ -73,7 +73,7 @@ def line_chart(
 
     plot = body.region(margin + 1, 0, height=rows)
     along = Axis(0, max([least_steps, *(each.history.count - 1 for each in series)]))
-    along.label(body.region(margin + 1, rows), 0)
+    along.label(body.region(margin + 1, rows), 0, whole=True)
     for each, mark in reversed(list(zip(series, marks, strict=True))):
         values = each.history.sampled(along.place(each.history.count - 1, plot.width) + 1)
         _trace(plot, [rows - 1 - upward.place(value, rows) for value in values], mark, each.style)

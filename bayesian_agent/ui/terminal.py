@@ -9,9 +9,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
-from typing import NoReturn
 
-from bayesian_agent.errors import UserError
+from bayesian_agent.errors import Stopped, UserError, stop
 from bayesian_agent.ui.canvas import Canvas, parse_style
 from bayesian_agent.ui.keystrokes import key_names
 from bayesian_agent.ui.palette import OWN, PALETTE
@@ -19,10 +18,6 @@ from bayesian_agent.ui.palette import OWN, PALETTE
 _WINDOWS = sys.platform == "win32"
 _LONGEST_WAIT = 0.5  # a signal that lands just before a read is not noticed until the read ends
 _MOST_KEYS = 4096
-
-
-class _Stopped(BaseException):
-    """A signal to stop. It is not a SystemExit, which would be taken for a student's own."""
 
 
 class Terminal:
@@ -76,7 +71,7 @@ class Terminal:
                 received.append(key if isinstance(key, str) else curses.keyname(key).decode())
                 self._window.timeout(0)
         if not os.isatty(0):  # the window was closed, and every read would now fail at once
-            raise _Stopped(1)
+            raise Stopped(1)
         return received
 
     def _attribute(self, style: str) -> int:
@@ -97,17 +92,14 @@ def opened(ascii_only: bool) -> Iterator[Terminal]:
     os.environ.setdefault("ESCDELAY", "25")  # milliseconds to tell Esc from an arrow key
     for name in ("LINES", "COLUMNS"):  # curses would believe these over the window's real size
         os.environ.pop(name, None)
-    try:
-        with ExitStack() as undo:
-            for number in (signal.SIGTERM, getattr(signal, "SIGQUIT", signal.SIGTERM)):
-                undo.callback(signal.signal, number, signal.signal(number, _stop))
-            undo.callback(_restore)
-            window = curses.initscr()
-            curses.noecho()
-            curses.cbreak()
-            yield Terminal(window, ascii_only)
-    except _Stopped as stopped:
-        raise SystemExit(128 + stopped.args[0]) from None
+    with ExitStack() as undo:
+        for number in (signal.SIGTERM, getattr(signal, "SIGQUIT", signal.SIGTERM)):
+            undo.callback(signal.signal, number, signal.signal(number, stop))
+        undo.callback(_restore)
+        window = curses.initscr()
+        curses.noecho()
+        curses.cbreak()
+        yield Terminal(window, ascii_only)
 
 
 def _check_can_draw() -> None:
@@ -140,7 +132,3 @@ def _start_colours() -> dict[str, int]:
 def _restore() -> None:
     with suppress(curses.error):  # there may be no terminal left to restore
         curses.endwin()
-
-
-def _stop(number: int, _: object) -> NoReturn:
-    raise _Stopped(number)

@@ -114,10 +114,11 @@ class Axis:
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [index * step for index in range(first, last + 1)]
 
-    def label(self, canvas: Canvas, y: int, style: str = "dim") -> None:
-        """Write round values along a row, each over its place."""
+    def label(self, canvas: Canvas, y: int, style: str = "dim", whole: bool = False) -> None:
+        """Write round values along a row, each over its place; only whole ones, if asked."""
         free = 0
-        for tick in self.ticks(canvas.width // 5):
+        ticks = [tick for tick in self.ticks(canvas.width // 5) if not (whole and tick % 1)]
+        for tick in ticks if len(ticks) > 1 else (self.low, self.high):
             text = brief(tick)
             x = min(self.place(tick, canvas.width) - len(text) // 2, canvas.width - len(text))
             if max(x, 0) >= free:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.errors import Stopped, UserError, match_name
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Settings
 from bayesian_agent.ui import run_screen
@@ -159,3 +159,5 @@ if __name__ == "__main__":
         run_screen(requests(**typed), "walk", open_toy, "--ascii" in sys.argv)
     except KeyboardInterrupt:
         sys.exit(130)
+    except Stopped as stopped:
+        sys.exit(128 + stopped.args[0])

@@ -14,7 +14,7 @@ MOST_KINDS = 256
 class Food(BaseModel, frozen=True, allow_inf_nan=False, defer_build=True):
     """A kind of food. A colour and a shape in its name say how it is drawn."""
 
-    name: str = Field(min_length=1, max_length=40, pattern=r"^[^,;]*$")
+    name: str = Field(min_length=1, max_length=40)
     mean: Amount
     sd: Size = 1.0
 

@@ -20,7 +20,6 @@ from bayesian_agent.modes.forage.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.worlds import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.selectors import SELECTORS
-from bayesian_agent.text import listed
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.history import History
 from bayesian_agent.ui.show import About, Frame, Move, Show
@@ -125,12 +124,10 @@ class ForageShow(Show[Moment]):
             left = len(scenes[0].others) + scenes[0].alive
             return f"The run is over, with {left} forager{'s' * (left != 1)} alive."
         fates = [
-            f"{scene.me.agent} ended with {scene.me.energy:.1f} energy"
-            if scene.alive
-            else f"{scene.me.agent} starved at step {scene.tick}"
+            f"{scene.me.agent} {f'{scene.me.energy:.1f}' if scene.alive else 'starved'}"
             for scene in scenes
         ]
-        return f"{listed(fates)}."
+        return f"Final energy: {', '.join(fates)}."
 
     def _cell_after(self, scene: Scene, move: Move, cursor: int) -> int:
         """Where a move leads: -1 for a wall or the edge."""

@@ -84,5 +84,5 @@ class Study:
         """Enough runs to hide Python's overhead, and few enough to stay near the CPU's cache."""
         strategies = self.agents.values()
         plain = all(isinstance(each, str) and not is_planner(each) for each in strategies)
-        bodies = 10_000 if plain and settings.grid else 2500
+        bodies = 2500 if not plain else 10_000 if settings.grid else 5000
         return max(1, min(bodies // settings.places, _CHUNK_BYTES // bytes_a_run(settings)))

@@ -24,7 +24,7 @@ class Look(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def looks_of(names: tuple[str, ...], pictures: bool) -> list[Look]:
+def looks_of(names: tuple[str, ...], pictures: bool, grid: bool) -> list[Look]:
     """A coloured shape where that tells a food apart, and otherwise a letter of its own."""
     features = [(_word(name, SHAPES), _word(name, COLOURS)) for name in names]
     counts = Counter(features)
@@ -33,6 +33,8 @@ def looks_of(names: tuple[str, ...], pictures: bool) -> list[Look]:
         if pictures and shape and counts[shape, colour] == 1:
             label = " ".join(word for word in name.split() if word.lower() != shape)
             looks.append(Look(SHAPES[shape], label or name, colour))
+        elif pictures and not grid:  # no cell to be recognised in
+            looks.append(Look("●", name, colour or SERIES_COLOURS[number % len(SERIES_COLOURS)]))
         else:
             looks.append(Look(_LETTERS[number % len(_LETTERS)], name, colour))
     return looks

@@ -37,6 +37,8 @@ def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: in
     if not chosen:
         if not others:
             return ["No food in sight, so it wanders."]
+        if len(others) == 1:
+            return ["Passed up ", *appraised(others[0])]
         return [f"Passed up all {len(others)} in sight. The best was ", *appraised(others[0])]
 
     ate = scene.bite is not None and scene.bite.tick == scene.tick
@@ -69,5 +71,5 @@ def last_meal(scene: Scene, looks: list[Look], digits: int) -> list[Span]:
         ("Ate " if fresh else "Last meal ", fresh),
         looks[bite.kind].named,
         (f" {signed(bite.energy, digits)}: belief {before} → {after}", fresh),
-        (" (mean ± sd)", "dim"),
+        (" (sd)", "dim"),
     ]

@@ -13,7 +13,8 @@ from bayesian_agent.ui.charts import Series, line_chart, sparkline
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.widgets import bar, box, paragraph
 
-_STORY_ROWS, _CHART_ROWS, _TABLE_COLUMNS, _LEAST_COLUMN = 5, 7, 47, 13
+_STORY_ROWS, _CHART_ROWS = 5, 7
+_TABLE_COLUMNS, _LEAST_TABLE, _LEAST_COLUMN = 47, 34, 13
 
 
 class View:
@@ -23,7 +24,7 @@ class View:
         self.ground, self.table = Ground(settings, agents), BeliefTable(settings)
 
     def draw(self, canvas: Canvas, moment: Moment, truth: bool, by_hand: bool) -> None:
-        looks = looks_of(self.names, canvas.colour and canvas.unicode)
+        looks = looks_of(self.names, canvas.colour and canvas.unicode, self.settings.grid)
         if len(moment.scenes) == 1 or moment.scenes[0].me.agent == "you":
             self._in_full(canvas, moment, looks, truth, by_hand)
         else:
@@ -51,10 +52,12 @@ class View:
         self._gauges(side.region(0, used), moment)
 
         below = canvas.region(1, height, width - 1 if tall else None)
-        rows = paragraph(below.region(0, 0, height=2), *self._decision(scene, looks))
-        below.line(0, max(rows, 2), *story.last_meal(scene, looks, self.table.digits))
-        paragraph(below.region(0, 3, height=2), *self._company(moment))
-        if below.height - _STORY_ROWS >= _CHART_ROWS:
+        paragraph(below.region(0, 0, height=2), *self._decision(scene, looks))
+        rows = paragraph(
+            below.region(0, 2, height=2), *story.last_meal(scene, looks, self.table.digits)
+        )
+        paragraph(below.region(0, 2 + rows, height=3 - rows), *self._company(moment))
+        if below.height - _STORY_ROWS >= _CHART_ROWS - 1:
             self._charts(below.region(0, _STORY_ROWS), moment, 2)
 
     def _side_by_side(self, canvas: Canvas, moment: Moment, looks: list[Look], truth: bool) -> None:
@@ -62,16 +65,19 @@ class View:
         chart_rows = max(_CHART_ROWS, canvas.height // 4)
         columns = canvas.region(0, 0, height=canvas.height - chart_rows).columns(len(scenes))
         for column, scene in zip(columns, scenes, strict=True):
-            room = (column.width - 2, column.height - 6)
-            _, height = (
-                self.ground.size(*room) if self.settings.grid else (0, min(len(looks), room[1]))
-            )
             title = " · ".join(filter(None, (scene.me.agent, self.ground.conditions(scene))))
-            self._world(column.region(0, 0, height=height + 2), scene, looks, title)
-            rest = column.region(0, height + 2)
+            fits_table = column.width >= _LEAST_TABLE
+            if self.settings.grid or not fits_table:
+                room = (column.width - 2, column.height - 6)
+                used = 2 + (self.ground.size(*room)[1] if self.settings.grid else room[1])
+                self._world(column.region(0, 0, height=used), scene, looks, title)
+            else:
+                column.put(0, 0, title, f"bold {agent_colour(scene.me.agent, self.agents)}")
+                used = 1
+            rest = column.region(0, used)
             rest.line(0, 0, "energy ", (f"{scene.me.energy:.1f}", "bold"), f"  meals {scene.meals}")
             paragraph(rest.region(0, 1, height=3), *self._decision(scene, looks))
-            if rest.height > 8 and rest.width >= 30:
+            if rest.height > 8 and fits_table:
                 self.table.draw(rest.region(0, 4), scene, looks, truth)
         self._charts(
             canvas.region(0, canvas.height - chart_rows), moment, 1 + (canvas.width >= 120)
@@ -116,7 +122,7 @@ class View:
                 f"energy {rival.me.energy:.1f}" if rival.alive else f"starved at step {rival.tick}"
             )
             name = (rival.me.agent, f"bold {agent_colour(rival.me.agent, self.agents)}")
-            spans += [name, f" on the same seed: {state}, {rival.meals} meals.  "]
+            spans += [name, f" on the same seed: {state}, meals {rival.meals}.  "]
         if self.settings.places == 1:
             return spans
         if populations := moment.histories.get("population"):
