@@ -19,7 +19,7 @@ EXPECTED = Path(__file__).with_name("expected")
 STEPS = {"l": (-1, 0), "r": (1, 0), "u": (0, 1), "d": (0, -1)}
 
 
-@pytest.mark.parametrize("block", [2**15, 37])
+@pytest.mark.parametrize("block", [inference._BLOCK, 37])
 @pytest.mark.parametrize("name", SHIPPED)
 def test_agrees_with_webppl(name, block, monkeypatch):
     monkeypatch.setattr(inference, "_BLOCK", block)
@@ -83,7 +83,9 @@ class PlainWalker:
 
     def log_chances(self, state, delay=0):
         moves = legal(self.world, state)
-        scores = [self.traits["alpha"] * self.utility(state, move, delay) for move in moves]
+        utilities = [self.utility(state, move, delay) for move in moves]
+        # Relative to the best, or a score near 18,000 would leave too few digits for the chance.
+        scores = [self.traits["alpha"] * (each - max(utilities)) for each in utilities]
         return {move: score - log_sum(scores) for move, score in zip(moves, scores, strict=True)}
 
     def finds_best(self, state, move):

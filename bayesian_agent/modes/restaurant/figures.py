@@ -38,6 +38,9 @@ def prior_and_posterior(analysis: "Analysis", figure: "FigureBase") -> None:
         every = math.ceil(len(values) / 5)
         axes.set_xticks(x[::every], [brief(values[at]) for at in order[::every]])
         axes.grid(axis="x", visible=False)
+        if (tallest := max(prior.marginals[name].max(), posterior.marginals[name].max())) < 0.2:
+            top = math.ceil(tallest * 50) / 50  # on the shared scale these bars would vanish
+            axes.set(ylim=(0, top), yticks=[0, top])
     if analysis.model.variables:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower right", ncols=2)
 
@@ -168,7 +171,7 @@ def _panels(
         axes = panels[name] = figure.add_subplot(math.ceil(len(names) / across), across, number + 1)
         axes.set_title(plots.plain(_cut(name)), fontsize=13)
         axes.set(ylim=(-0.03, 1.05), yticks=[0, 0.5, 1])
-        axes.tick_params(labelsize=11, labelleft=number % across == 0)
+        axes.tick_params(labelsize=11)
     hidden = (
         f" (the last {len(names)} of {len(every)} variables)" if len(every) > len(names) else ""
     )

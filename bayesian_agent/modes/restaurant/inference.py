@@ -21,8 +21,8 @@ from bayesian_agent.modes.restaurant.prior import Block, Prior
 from bayesian_agent.modes.restaurant.summaries import Summary
 from bayesian_agent.modes.restaurant.town import State, Town
 
-_BLOCK = 2**15  # hypotheses: enough to hide Python's overhead, and few enough to stay in cache
-_NUMBERS_AT_ONCE = 2 * 10**7
+_BLOCK = 2**17  # hypotheses: enough to hide Python's overhead
+_NUMBERS_AT_ONCE = 4 * 10**7  # so that a block in a large town still fits in memory
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def plan(town: Town, traits: Traits) -> Iterator[Outlook]:
 
     value: dict[Spot, Floats] = {}  # of being at each spot, at each delay: (delays, *grid)
     for elapsed in reversed(range(town.total_time)):
-        advance(0)  # a large town takes seconds, and the progress bar should show life
+        advance(1 - (elapsed + 1) / town.total_time)  # a large town takes seconds
         ahead, value = value, {}
         delays = slice(elapsed + 1)  # nobody looks at this moment from before the start
         is_last_moment = elapsed == town.total_time - 1

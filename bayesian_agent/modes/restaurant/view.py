@@ -15,6 +15,7 @@ from bayesian_agent.ui.glyphs import shortened
 from bayesian_agent.ui.widgets import paragraph
 
 _STORY_ROWS = 4
+_BARS_WIDTH = 55  # the least for three panels abreast
 _SIDE_WIDTH = 23  # the least that the legend and the moves need
 
 
@@ -44,7 +45,9 @@ def draw(
     main = canvas.region(0, 0, height=canvas.height - _STORY_ROWS)
     legend = _legend(town, scene.truths.get(moment.who) if truth else None)
     below = min(len(legend), 4) + 4 * bool(moment.intention)
-    width, height = fit(town, main.width * 2 // 5, main.height - below)
+    width, height = fit(
+        town, min(main.width * 2 // 5, main.width - _BARS_WIDTH), main.height - below
+    )
     draw_town(main.region(0, 0, width, height), town, moment)
     side = main.region(0, height, max(width, _SIDE_WIDTH))
     used = _draw_options(side, moment)
@@ -86,8 +89,8 @@ def _side_by_side(canvas: Canvas, scene: Scene, moments: Sequence[Moment], truth
         _draw_options(below.region(0, 2), moment)
         below.put(0, 6, "the observer thinks:", "dim")
         bars = scene.bars(moment, truth)
-        headlines, explanations = list(bars.headlines().values()), bars.explanations()
-        if len(headlines) + len(explanations) > below.height - 7:
+        headlines, explanations = list(bars.headlines().values()), bars.explanations("by ")
+        if below.height - 7 < 5:
             explanations = [max(explanations, key=lambda each: each.posterior or 0)]
         shown = headlines[: max(0, below.height - 7 - len(explanations))] + explanations
         draw_bars(below.region(0, 7), shown)
@@ -151,7 +154,7 @@ def _plan(town: Town, moment: Moment, briefly: bool = False) -> list[Span]:
             heading,
             ".",
         ]
-    route = " ".join(ARROWS[move] for _, move in moment.intention.route[:20])
+    route = "".join(ARROWS[move] for _, move in moment.intention.route[:20])
     return ["Plans on ", heading, *(["."] if briefly else [": ", (route, "cyan")])]
 
 

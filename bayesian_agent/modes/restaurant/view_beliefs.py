@@ -112,7 +112,10 @@ def draw_bars(canvas: Canvas, bars: Sequence[Bar], pitch: int = 1) -> None:
         canvas.put(label_width + 1, y, "·" * length, "dim")
         if each.posterior is None:
             continue
-        canvas.put(label_width + 1, y, filled := bar(each.posterior, length).rstrip(), style)
+        filled = bar(each.posterior, length).rstrip()
+        if not canvas.unicode:  # the stand-in for a sliver would look like the prior's tick
+            filled = "█" * round(each.posterior * length)
+        canvas.put(label_width + 1, y, filled, style)
         canvas.put_right(canvas.width, y, percent(each.posterior), "bold" * (style != "cyan"))
         if each.prior is not None:
             tick = min(int(each.prior * length), length - 1)
