@@ -111,6 +111,14 @@ def test_a_wrong_option_is_refused_with_its_cause(options, says, batch):
     assert says in ran.err
 
 
+@pytest.mark.parametrize("name", ["runs", "alpha", "walker.alpha", "title"])
+def test_a_damaged_result_is_refused_by_name(name, batch, tmp_path):
+    document = json.loads(ba.restaurant().to_json())
+    document["settings"][name] = float("nan")
+    (saved := tmp_path / "result.json").write_text(json.dumps(document))
+    assert f"result.json: {name}: expected" in batch("--config", saved).err
+
+
 def test_a_file_over_a_megabyte_is_refused(edited, batch):
     assert "1 MB" in batch("--scenario", edited(("[world]", "#" * 10**6 + "\n[world]"))).err
 

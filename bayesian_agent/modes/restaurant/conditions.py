@@ -80,7 +80,6 @@ def prepare(request: Request) -> Study:
         raise UserError("--run picks one simulated walk, so it needs --agent")
     conditions, records = [], []
     for entries in settings.starting_points(request):
-        entries["title"].text()  # now, rather than when a table is printed
         if (agents or request.sweep) and not request.replay:
             check_whole(entries)
         changes = settings.changed(entries, request.changes, role, "--set")
@@ -88,8 +87,7 @@ def prepare(request: Request) -> Study:
         entries |= changes
         if agents:
             entries = with_walker(entries, within_prior=request.rows == "recovery")
-        elif any(name.startswith("walker.") for name in entries):
-            read_truth(with_walker(entries), "naive")  # a mistake in [walker] is still a mistake
+        _check_recorded(entries)
         records.append(settings.recorded(entries, role))
         for values in request.conditions():
             swept = settings.changed(entries, values, role, "--sweep")
@@ -116,6 +114,14 @@ def check_cost(cost: float, condition: Condition) -> None:
 def check_whole(entries: Entries) -> None:
     """A mistake in a part that this command will not use is still a mistake."""
     read_observed(entries["moves"], read_model(entries).town)
+
+
+def _check_recorded(entries: Entries) -> None:
+    """These go into the result even where nothing reads them."""
+    entries["title"].text()
+    entries["runs"].whole(1, MOST_RUNS)
+    if any(name.startswith("walker.") for name in entries):
+        read_truth(with_walker(entries), "naive")
 
 
 def _cell(name: str, value: Any) -> Any:

@@ -44,7 +44,7 @@ def starting_points(request: Request) -> list[Entries]:
     config = Entry(request.config, f"{request.config_source}: ")
     defaults = {"runs": Entry(DEFAULT_RUNS, "runs")}
     if not (config.has("map") or config.has("scenarios")):
-        defaults |= config.table((), _CONFIGURABLE, "setting for every scenario")
+        defaults |= config.table((), _CONFIGURABLE, "general setting")
     elif request.replay:
         many = config.has("scenarios") and config.table(["scenarios"])["scenarios"]
         if many and not many.items():
