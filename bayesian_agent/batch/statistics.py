@@ -46,16 +46,6 @@ class Tally:
         values = values.astype(float)
         return cls(values.shape[-1], _digit_sums(values), _digit_sums(values * values))
 
-    @classmethod
-    def stack(cls, tallies: list["Tally"]) -> "Tally":
-        """Tallies of the same runs, such as one for each step, along a new first axis."""
-        sums = np.stack([tally.sums for tally in tallies], axis=1)
-        return cls(tallies[0].count, sums, np.stack([tally.squares for tally in tallies], axis=1))
-
-    def __getitem__(self, which: Any) -> "Tally":
-        at = (slice(None), *np.index_exp[which])
-        return Tally(self.count, self.sums[at], self.squares[at])
-
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.count + other.count, self.sums + other.sums, self.squares + other.squares)
 
@@ -76,6 +66,28 @@ class Tally:
         spread = squares - self.total * self.mean
         spread = np.where(spread > 1e-15 * squares, spread, 0)  # below that it is only rounding
         return _t_95(self.count - 1) * np.sqrt(spread / (self.count - 1) / self.count)
+
+
+class Curve:
+    """Tallies a figure step after step. It works on many steps at once, since each call costs."""
+
+    _MOST_WAITING = 50_000
+
+    def __init__(self) -> None:
+        self._waiting: list[NDArray[Any]] = []
+        self._done: list[Tally] = []
+
+    def append(self, values: NDArray[Any]) -> None:
+        if len(self._waiting) * (len(values) + 20) > self._MOST_WAITING:
+            self._done.append(Tally.of(np.array(self._waiting)))
+            self._waiting = []
+        self._waiting.append(values)
+
+    def tally(self) -> Tally:
+        """With an entry for each step."""
+        parts = [*self._done, Tally.of(np.array(self._waiting))]
+        sums = np.hstack([part.sums for part in parts])
+        return Tally(parts[0].count, sums, np.hstack([part.squares for part in parts]))
 
 
 def _t_95(freedom: int) -> float:

@@ -21,6 +21,7 @@ def test_doubles_thompsons_energy_and_survives():
     "settings",
     [
         {"sight": 2},
+        {"width": 300, "height": 300, "max_foods": 3000, "spoil_rate": 0, "step_cost": 0.02},
         {"sight": 10},
         {"max_foods": 120},
         {"spoil_rate": 0.03},

@@ -119,12 +119,9 @@ class Knowledge:
         """A pooled mind may hear of several meals at once, and must take them in turn."""
         if meals is None or not self.settings.pooling:
             return [] if meals is None else [meals]
-        turns = []
-        while len(meals.body):
-            first = np.unique(meals.body % self.minds, return_index=True)[1]
-            turns.append(meals[first])
-            meals = meals[np.delete(np.arange(len(meals.body)), first)]
-        return turns
+        # Bodies come in order, so those of one seat, who are all in different runs, are together.
+        seat_changes = np.flatnonzero(np.diff(meals.body // self.minds)) + 1
+        return [meals[turn] for turn in np.split(np.arange(len(meals.body)), seat_changes)]
 
     def _update(self, meals: Meals) -> Update:
         own = self.index(meals)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from bayesian_agent.batch.result import Result, check_row_count
 from bayesian_agent.batch.tables import Row, Table
 from bayesian_agent.batch.workers import Workers
 from bayesian_agent.modes.forage import findings, rows
 from bayesian_agent.modes.forage.conditions import (
+    Condition,
     agents_of,
     conditions_of,
     unswept_settings,
@@ -18,6 +20,7 @@ from bayesian_agent.modes.forage.figures import figures_of
 from bayesian_agent.modes.forage.lane import AGENTS
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.modes.forage.study import Study
+from bayesian_agent.modes.forage.trials import Measured
 from bayesian_agent.modes.forage.worlds import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.selectors import SELECTORS
@@ -30,26 +33,34 @@ _DIGITS = {
 }
 
 
+class _Rows(NamedTuple):
+    """One condition's rows, each led by the swept values."""
+
+    asked_for: list[Row]
+    summary: list[Row]
+    comparisons: list[Row]
+
+    @classmethod
+    def of(cls, condition: Condition, measured: Measured, agents: list[str], kind: str) -> "_Rows":
+        def of_kind(kind: str) -> Iterator[Row]:
+            for agent in agents:
+                yield from rows.KINDS[kind](agent, condition.settings, measured)
+
+        parts = (of_kind(kind), of_kind("summary"), rows.comparisons(agents, measured))
+        return cls(*([condition.swept | row for row in part] for part in parts))
+
+
 def run(request: Request, workers: Workers) -> Result:
     agents = agents_of(request, list(SELECTORS))
     conditions = conditions_of(request, list(agents.values()))
     check_row_count(len(agents) * sum(_row_count(request, each.settings) for each in conditions))
     study = Study(request, agents, conditions, workers)
 
-    def rows_of(kind: str) -> list[Row]:
-        return [
-            condition.swept | row
-            for condition, measured in zip(conditions, study.measured, strict=True)
-            for agent in agents
-            for row in rows.KINDS[kind](agent, condition.settings, measured)
-        ]
-
-    summary, results = rows_of("summary"), rows_of(request.rows)
-    comparisons = [
-        condition.swept | row
+    by_condition = [
+        _Rows.of(condition, measured, list(agents), request.rows)
         for condition, measured in zip(conditions, study.measured, strict=True)
-        for row in rows.comparisons(list(agents), measured)
     ]
+    results, summary, comparisons = (list(chain(*part)) for part in zip(*by_condition, strict=True))
     figure = findings.headline(conditions[0].settings, summary)
     if request.sweep:
         sentences = list(findings.about_sweep(summary, list(conditions[0].swept), figure))
@@ -59,7 +70,7 @@ def run(request: Request, workers: Workers) -> Result:
         request,
         unswept_settings(request).model_dump(mode="json"),
         results,
-        lambda: list(_tables(study, results, summary, comparisons, figure)),
+        lambda: list(_tables(study, results, by_condition, figure)),
         list(filter(None, sentences)),
         figures_of(study, summary, figure),
         {"comparisons": comparisons},
@@ -76,7 +87,7 @@ def _row_count(request: Request, settings: ForageSettings) -> int:
 
 
 def _tables(
-    study: Study, results: list[Row], summary: list[Row], comparisons: list[Row], figure: str
+    study: Study, results: list[Row], by_condition: list[_Rows], figure: str
 ) -> Iterator[Table]:
     request, swept = study.request, study.conditions[0].swept
     title = f"Forage in {study.where}, seed {request.seed}"
@@ -87,11 +98,7 @@ def _tables(
     if request.rows != "summary":
         return
     leads = []
-    for condition in study.conditions:
-        theirs, pairs = (
-            [row for row in every if condition.swept.items() <= row.items()]
-            for every in (summary, comparisons)
-        )
+    for _, theirs, pairs in by_condition:
         for first, second in pairwise(row["agent"] for row in findings.ranked(theirs, figure)):
             if lead := findings.lead_over(first, second, figure, pairs):
                 leads.append({name: value for name, value in lead.items() if name != "figure"})

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.batch.statistics import Tally, number, wilson_ci
+from bayesian_agent.batch.statistics import Tally, number, wilson, wilson_ci
 from bayesian_agent.batch.tables import Row
 from bayesian_agent.modes.forage.nature import CONTEXT_NAMES
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -67,7 +67,7 @@ def per_step(agent: str, settings: ForageSettings, measured: Measured) -> Iterat
     for name in dict.fromkeys(("energy", "survival", "regret", *curves)):
         mean, ci = (curves[name].mean, curves[name].ci) if name in curves else (None, None)
         if name == "survival" and ci is not None and (settings.places == 1 or settings.breeding):
-            ci = np.array([wilson_ci(rate, curves[name].count) for rate in curves[name].mean])
+            ci = np.ptp(wilson(mean, curves[name].count), axis=0) / 2
         for key, values in ((name, mean), (f"{name}_ci", ci)):
             columns[key] = [None] * settings.steps if values is None else values.tolist()
     for step, figures in enumerate(zip(*columns.values(), strict=True), 1):

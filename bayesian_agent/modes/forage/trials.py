@@ -1,5 +1,6 @@
 """A chunk of runs, for every compared agent: the unit of work that a worker is sent."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.batch.progress import advance
-from bayesian_agent.batch.statistics import Tally
+from bayesian_agent.batch.statistics import Curve, Tally
 from bayesian_agent.modes.forage.lane import Strategy
 from bayesian_agent.modes.forage.lineup import Lineup
 from bayesian_agent.modes.forage.scoring import learned
@@ -90,17 +91,13 @@ def _play(trial: Trial, lineup: Lineup) -> dict[tuple[str, ...], Tally]:
     """Run every lane to its end, and tally the curves on the way."""
     steps = trial.settings.steps
     stops = sorted({*trial.curve_steps, *range(0, steps, _STEPS_BETWEEN_REPORTS), steps})
-    curves: dict[tuple[str, ...], list[Tally]] = {}
+    curves: dict[tuple[str, ...], Curve] = defaultdict(Curve)
     for stop in stops:
         for lane in lineup.lanes.values():
             lane.advance_to(stop)
         advance(stop / steps)
         for name in trial.agents if stop in trial.curve_steps else ():
-            standing = lineup.standing(name)
-            values = np.stack(list(standing.values()))[:, lineup.score(name).took_part]
-            curves.setdefault((name, *standing), []).append(Tally.of(values))
-    return {
-        ("curve", name, figure): Tally.stack(tallies)[:, column]
-        for (name, *figures), tallies in curves.items()
-        for column, figure in enumerate(figures)
-    }
+            took_part = lineup.score(name).took_part
+            for figure, values in lineup.standing(name).items():
+                curves["curve", name, figure].append(values[took_part])
+    return {key: curve.tally() for key, curve in curves.items()}

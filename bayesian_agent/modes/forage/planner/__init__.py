@@ -100,9 +100,9 @@ class Planner(Policy):
         # The cap keeps even an absurd prior within the single precision that routes use.
         return np.minimum(belief.mean + hope.take(foods.body) * belief.sd, 1e30)
 
-    def _discount(self, origin: Ints, goal: Ints) -> Floats:
+    def _discount(self, origin: Ints, goal: Ints, share: float = 1) -> Floats:
         steps = self.terrain.distance(origin, goal).astype(np.float32)
-        return np.exp(steps * np.float32(-self.impatience))
+        return np.exp(steps * np.float32(-self.impatience * share))
 
     def _typical(self, selves: Selves) -> Floats:
         """What each body expects of a food that it has yet to see, and is free to pass by."""
@@ -120,7 +120,9 @@ class Planner(Policy):
         regrown = -np.expm1(self.memory.steps_unseen(selves.tick) * np.float32(-growth))
         in_view = 2 * settings.sight * (settings.sight + 1) + 1
         foods_each = self.full_board * min(1 / len(lookouts), in_view / self.terrain.size)
-        nearness = self._discount(moves, lookouts[:, None, None])
+        # If the next lookout were discounted to nothing, it would never leave the last one.
+        gentler = min(1, 1 / (self.impatience * self.memory.spacing))
+        nearness = self._discount(moves, lookouts[:, None, None], gentler)
         return CURIOSITY * foods_each * (nearness * regrown[:, None]).max(axis=0)
 
 

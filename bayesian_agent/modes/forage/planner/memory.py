@@ -17,7 +17,9 @@ class Memory:
 
     def __init__(self, terrain: Field, sight: int, bodies: int) -> None:
         self.terrain, self.sight = terrain, sight
-        self.lookouts = _lattice(terrain)
+        along = max(terrain.width, terrain.height) / _LOOKOUTS  # on a thin grid they lie in one row
+        self.spacing = math.ceil(max(along, math.sqrt(terrain.width * terrain.height / _LOOKOUTS)))
+        self.lookouts = _lattice(terrain, self.spacing)
         self._looked_at = np.full((len(self.lookouts), bodies), -np.inf, np.float32)
         self._sightings = np.zeros((4, 0), np.intp)  # each one's body, kind, cell and tick
 
@@ -47,10 +49,8 @@ class Memory:
         self._looked_at[:, bodies] = -np.inf
 
 
-def _lattice(terrain: Field) -> Ints:
-    """The reachable cell nearest the middle of each of about _LOOKOUTS equal squares."""
-    side = max(terrain.width, terrain.height) / _LOOKOUTS  # a thin grid's squares lie in one row
-    side = math.ceil(max(side, math.sqrt(terrain.width * terrain.height / _LOOKOUTS)))
+def _lattice(terrain: Field, side: int) -> Ints:
+    """The reachable cell nearest the middle of each square of this side."""
     ground = terrain.reachable.nonzero()[0]
     x, y = terrain.x[ground].astype(int), terrain.y[ground].astype(int)
     middle_first = np.argsort(abs(x % side - side // 2) + abs(y % side - side // 2), kind="stable")
