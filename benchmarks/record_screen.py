@@ -1,6 +1,6 @@
 """Record the real program, through a pseudo-terminal, as the animation that opens the README.
 
-uv run benchmarks/record_screen.py [FILE.gif]
+uv run python -m benchmarks.record_screen [FILE.gif]
 """
 
 import sys
@@ -13,11 +13,9 @@ import matplotlib
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 from pyte.screens import Char
 
+from tests.ui.terminal_driver import Driver, main
+
 ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT))
-
-from tests.ui.terminal_driver import Driver, main  # noqa: E402
-
 COLUMNS, ROWS = 110, 34
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 18, 10
 PAPER, INK = (16, 18, 24), (226, 228, 232)

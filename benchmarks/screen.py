@@ -1,4 +1,4 @@
-"""Time the screen in a real pseudo-terminal: `uv run benchmarks/screen.py`.
+"""Time the screen in a real pseudo-terminal.
 
 A frame is drawing and painting together, and a key lasts until its answer has been painted. Both
 are timed inside the process, so the terminal's own speed is left out.
@@ -17,17 +17,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT))
-
-from bayesian_agent import cli  # noqa: E402
-from bayesian_agent.modes import MODES, load  # noqa: E402
-from bayesian_agent.request import Request  # noqa: E402
-from bayesian_agent.ui.app import App  # noqa: E402
-from bayesian_agent.ui.stage import Stage  # noqa: E402
-from bayesian_agent.ui.terminal import Terminal, opened  # noqa: E402
-
-Figure = tuple[str, float, str]
+from bayesian_agent import cli
+from bayesian_agent.modes import MODES, load
+from bayesian_agent.request import Request
+from bayesian_agent.ui.app import App
+from bayesian_agent.ui.stage import Stage
+from bayesian_agent.ui.terminal import Terminal, opened
+from benchmarks.timing import Figure
 
 WIDTH, HEIGHT = 200, 50
 TOUR = [
@@ -149,7 +145,9 @@ def _in_a_terminal(job: str, mode: str) -> list[Figure]:
 
     with tempfile.TemporaryDirectory() as folder:
         answer = Path(folder, "figures.json")
-        with Driver([sys.executable, __file__, job, mode, answer], WIDTH, HEIGHT) as terminal:
+        with Driver(
+            [sys.executable, "-m", "benchmarks.screen", job, mode, answer], WIDTH, HEIGHT
+        ) as terminal:
             terminal.press("space")
             tail = b""
             while terminal.process.poll() is None:  # drained unread: pyte would be the slow part
@@ -183,8 +181,4 @@ def _do(job: str, mode: str) -> list[Figure]:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        Path(sys.argv[3]).write_text(json.dumps(_do(sys.argv[1], sys.argv[2])))
-    else:
-        for what, value, unit in measure():
-            print(f"{what:50}{value:8.2f} {unit}")
+    Path(sys.argv[3]).write_text(json.dumps(_do(sys.argv[1], sys.argv[2])))

@@ -24,7 +24,7 @@ def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
 
 
 def command(*options: str, repeats: int = 3) -> tuple[float, float]:
-    """The least wall-clock seconds of a whole command, start-up included, and its peak megabytes."""
+    """The least wall-clock seconds of a command, start-up included, and its peak megabytes."""
     timed = [sys.executable, "-c", _TIMER, sys.executable, "-m", "bayesian_agent", *options]
     tries = [subprocess.check_output(timed).split() for _ in range(repeats)]
     return min((float(seconds), float(megabytes)) for seconds, megabytes in tries)

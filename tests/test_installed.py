@@ -1,4 +1,4 @@
-"""The installed command, away from the checkout. `.ci/run` points this at one built from the wheel."""
+"""The installed command, away from the checkout. `.ci/run` points this at one from the wheel."""
 
 import json
 import os

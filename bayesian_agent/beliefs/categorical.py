@@ -1,8 +1,6 @@
 """Categorical: which one of several hypotheses is true."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd, mul
 
 import numpy as np
 
@@ -10,7 +8,6 @@ from bayesian_agent.arrays import Floats
 from bayesian_agent.draws import Draws
 
 _LOWEST = np.finfo(float).min
-_LOG_RARE = -600.0  # exp() of anything much lower rounds to 0
 
 
 def total(terms: Floats) -> Floats:
@@ -53,13 +50,7 @@ class Categorical:
     def predict(self, log_transition: Floats) -> "Categorical":
         """Let the truth move: P(new) = sum over old of P(old) * transition[old, new]."""
         per_run = log_transition.reshape(log_transition.shape + (1,) * (self.log_weight.ndim - 1))
-        if log_transition.min() < _LOG_RARE:
-            return Categorical(log_total(self.log_weight[:, None] + per_run))
-        # Everything gets a share of the likeliest hypothesis, so plain sums cannot round to 0.
-        peak, weights = _relative(self.log_weight)
-        moved = reduce(iadd, map(mul, weights, np.exp(per_run)))
-        with np.errstate(divide="ignore"):
-            return Categorical(iadd(np.log(moved, out=moved), peak))
+        return Categorical(log_total(self.log_weight[:, None] + per_run))
 
     @property
     def log_evidence(self) -> Floats:

@@ -122,12 +122,41 @@ VALUES = st.sampled_from(
     ]
 )
 NAMES = st.sampled_from(
-    "sight foods walls chances world belief signals hints sensors p_switch alpha discount planner Veg.now total_time moves x".split()
+    [
+        "sight",
+        "foods",
+        "walls",
+        "chances",
+        "world",
+        "belief",
+        "signals",
+        "hints",
+        "sensors",
+        "p_switch",
+        "alpha",
+        "discount",
+        "planner",
+        "Veg.now",
+        "total_time",
+        "moves",
+        "x",
+    ]
 )
 OPTIONS = st.one_of(
     st.tuples(
         st.sampled_from(
-            "--agent --seed --run --world --experiment --scenario --moves --belief --format --config".split()
+            [
+                "--agent",
+                "--seed",
+                "--run",
+                "--world",
+                "--experiment",
+                "--scenario",
+                "--moves",
+                "--belief",
+                "--format",
+                "--config",
+            ]
         ),
         VALUES | st.sampled_from(["random", "naive", "coins", "e01", "custom", "campus", "csv"]),
     ),

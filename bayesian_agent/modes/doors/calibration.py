@@ -23,7 +23,7 @@ def terms(belief: Floats, prize: int | Ints) -> Floats:
 
 def brier(seen: Tally | None, exact: Floats | None) -> Row:
     """The mean squared error of the stated probability: 0 is perfect, and 0.25 is a coin."""
-    ci = seen and seen.ci
+    ci = seen.ci if seen else None
     return {
         "brier": number(seen and seen.mean[0]),
         "brier_ci": None if ci is None else number(ci[0]),

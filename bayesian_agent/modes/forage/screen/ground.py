@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -99,7 +100,7 @@ class Ground:
         # Regions are marked by a line on each one's first column and first row.
         new_column = np.diff(region, axis=1, prepend=region[:, :1]) != 0
         new_row = np.diff(region, axis=0, prepend=region[:1]) != 0
-        layers = [walls, in_sight, new_column & new_row, new_column, new_row]
+        layers: list[Any] = [walls, in_sight, new_column & new_row, new_column, new_row]
         marks = np.stack([np.zeros_like(walls), *layers]).argmax(axis=0)  # the first that applies
         wide, tall = scale
         dot = ("·".rjust((wide + 1) // 2)).ljust(wide)
