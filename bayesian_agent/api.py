@@ -92,6 +92,10 @@ def _run(
 ) -> Result:
     if isinstance(agents, str):
         agents = [name.strip() for name in agents.split(",")]
+    if "agent" in settings:
+        raise UserError("unknown argument 'agent'. Did you mean 'agents'?")
+    if not isinstance(sweep, Mapping | None):
+        raise UserError(f"sweep is a dictionary, as in {{'sight': [2, 5]}}, not {sweep!r}")
     for name, values in (sweep or {}).items():
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise UserError(f"sweep: '{name}' needs a list of values, not {values!r}")
@@ -105,6 +109,9 @@ def _run(
         changes={name: _plain(value) for name, value in settings.items()},
         sweep={name: list(map(_plain, values)) for name, values in (sweep or {}).items()},
     )
+    for agent in request.agents if workers.jobs > 1 else ():
+        if "<locals>" in getattr(agent, "__qualname__", ""):
+            raise UserError("a class defined in a function cannot be sent to a worker. Use jobs=1.")
     return answer(request, workers)
 
 

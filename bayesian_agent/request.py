@@ -35,6 +35,8 @@ class Request:
         if self.run is not None:
             _check_whole("run", self.run, MOST_RUNS - 1)
         changed = {canonical(name) for name in self.changes}
+        if len(set(map(canonical, self.sweep))) < len(self.sweep):
+            raise UserError("a setting is swept twice. Put all its values in one list.")
         for name, values in self.sweep.items():
             if not values:
                 raise UserError(f"--sweep {name}: give some values, as in {name}=1,2,3")

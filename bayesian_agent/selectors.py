@@ -142,6 +142,6 @@ SELECTORS: dict[str, Callable[[SelectorSettings], Selector]] = {
     "thompson": lambda settings: Thompson(),
     "ucb": lambda settings: UpperBound(settings.ucb_c),
     "epsilon": lambda settings: Selector(epsilon=settings.epsilon),
-    "greedy": lambda settings: Selector(),
-    "random": lambda settings: Selector(epsilon=1.0),
+    "greedy": lambda settings: Selector(),  # the plain mean
+    "random": lambda settings: Selector(epsilon=1.0),  # always exploring
 }

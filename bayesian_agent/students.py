@@ -1,18 +1,21 @@
 """Students' own agents: loading a class, and pointing at the student's line when it fails."""
 
 import inspect
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+from threading import Lock
 from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from bayesian_agent.errors import UserError, blame, match_name, read_text
+
+_LOADING = Lock()
 
 
 @lru_cache(maxsize=16)
@@ -30,8 +33,8 @@ class Student:
     given: type | None = None
 
     @classmethod
-    def load(cls, agent: str | type) -> "Student":
-        """From `FILE.py:Class`, or from the class itself."""
+    def load(cls, agent: str | type, arguments: Sequence[str]) -> "Student":
+        """From `FILE.py:Class`, or the class itself, whose `choose` must take `arguments`."""
         if isinstance(agent, type):
             code = getattr(getattr(agent, "choose", None), "__code__", None)
             student = cls(agent.__name__, code.co_filename if code else "your agent", given=agent)
@@ -48,8 +51,14 @@ class Student:
             exact = name if name in classes else match_name(name, classes, "class", path)
             student = cls(exact, path, source)
         with student.blamed():
-            if not callable(getattr(student._class(), "choose", None)):
-                raise UserError(f"{student.path}: class {student.name} has no `choose` method")
+            choose = getattr(student._class()(), "choose", None)
+        wanted = f"choose(self, {', '.join(arguments)})"
+        if not callable(choose):
+            raise UserError(f"{student.path}: class {student.name} needs a method {wanted}")
+        try:
+            inspect.signature(choose).bind(*arguments)
+        except TypeError:
+            raise UserError(f"{student._where(choose)}: in this mode it must be {wanted}") from None
         return student
 
     def start(self, seed: int, runs: Iterable[int]) -> list[tuple[Any, np.random.Generator]]:
@@ -72,12 +81,14 @@ class Student:
             raise blame(error, self.path) from error
 
     def wrong_return(self, agent: Any, returned: object, expected: str) -> UserError:
-        code = getattr(inspect.unwrap(agent.choose), "__code__", None)
-        place = f"{code.co_filename}, line {code.co_firstlineno}" if code else self.path
         return UserError(
-            f"{place}: {self.name}.choose returned {repr(returned)[:60]}. "
+            f"{self._where(agent.choose)}: {self.name}.choose returned {repr(returned)[:60]}. "
             f"It must return {expected}."
         )
+
+    def _where(self, method: Any) -> str:
+        code = getattr(inspect.unwrap(method), "__code__", None)
+        return f"{code.co_filename}, line {code.co_firstlineno}" if code else self.path
 
     def _class(self) -> Any:
         return self.given or getattr(self._module(), self.name)
@@ -85,16 +96,32 @@ class Student:
     def _module(self) -> ModuleType:
         module = ModuleType("student_agent")
         module.__file__ = self.path
-        sys.modules[module.__name__] = module  # dataclasses look their module up
-        folder = str(Path(self.path).parent)
-        if folder not in sys.path:
-            sys.path.append(folder)  # so that it can import its neighbours, as a script can
-        exec(_compiled(self.source, self.path), vars(module))
+        with _LOADING, _neighbours_of(self.path):
+            sys.modules[module.__name__] = module  # dataclasses look their module up
+            exec(_compiled(self.source, self.path), vars(module))
         return module
 
 
+@contextmanager
+def _neighbours_of(path: str) -> Iterator[None]:
+    """Let a file import those beside it, and then forget them: two students may both have a
+    `helper.py`."""
+    folder, before = os.path.dirname(os.path.abspath(path)), len(sys.modules)
+    sys.path.append(folder)
+    try:
+        yield
+    finally:
+        sys.path.pop()
+        for name in list(sys.modules)[before:] if len(sys.modules) > before else ():
+            own = os.path.join(folder, name.partition(".")[0])
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(
+                (f"{own}.", own + os.sep)
+            ):
+                del sys.modules[name]
+
+
 def resolve_agents(
-    agents: Sequence[str | type], built_in: Iterable[str]
+    agents: Sequence[str | type], built_in: Iterable[str], arguments: Sequence[str]
 ) -> dict[str, str | Student]:
     """Each agent under the name that its rows will carry: a built-in's name, or a Student."""
     known = list(built_in)
@@ -104,7 +131,7 @@ def resolve_agents(
             raise UserError(f"an agent is a name or a class (not an instance), but got {agent!r}")
         found: str | Student
         if isinstance(agent, type) or ":" in agent or agent.lower().endswith(".py"):
-            found = Student.load(agent)
+            found = Student.load(agent, arguments)
             clashes = found.name in known or resolved.get(found.name, found) != found
             label = f"{found.path}:{found.name}" if clashes else found.name
         else:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from bayesian_agent.batch.tables import Row, Table, escaped
+from bayesian_agent.batch.tables import Row, Table, escaped, fields_of
 from bayesian_agent.errors import check_memory, match_name
 from bayesian_agent.request import Request
 from bayesian_agent.text import printable, spelled
@@ -76,7 +76,7 @@ class Result:
 
     def to_csv(self) -> str:
         text = io.StringIO()
-        names = list(dict.fromkeys(name for row in self.rows for name in row))
+        names = fields_of(self.rows)
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(map(_csv_cell, names))
         writer.writerows([_csv_cell(row.get(name)) for name in names] for row in self.rows)

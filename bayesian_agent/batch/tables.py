@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from bayesian_agent.text import printable, spelled
@@ -26,10 +27,10 @@ class Table:
         cls, title: str, rows: Sequence[Row], digits: Mapping[str, int] | None = None
     ) -> "Table":
         """Rows as they are, with `x_ci` shown beside `x`. Floats named in `digits` are rounded."""
-        names = [name for name in rows[0] if not name.endswith("_ci")] if rows else []
+        names = [name for name in fields_of(rows) if not name.endswith("_ci")]
         places = digits or {}
         cells = [
-            [cell(row[name], places.get(name), row.get(f"{name}_ci")) for name in names]
+            [cell(row.get(name), places.get(name), row.get(f"{name}_ci")) for name in names]
             for row in rows
         ]
         return cls(title, names, cells)
@@ -57,6 +58,11 @@ class Table:
         more = f"<p>and {hidden:,} more rows</p>" if hidden > 0 else ""
         caption = f"<caption>{escaped(self.title)}</caption>"
         return f"<table>{caption}{line('th', self.header)}{body}</table>{more}"
+
+
+def fields_of(rows: Sequence[Row]) -> list[str]:
+    """Every field of any row. In a sweep, some conditions may have more than others."""
+    return list(dict.fromkeys(chain.from_iterable(rows)))
 
 
 def cell(value: Any, digits: int | None = None, ci: float | None = None) -> str:

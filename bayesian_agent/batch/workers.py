@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TypeVar
 
 from bayesian_agent.batch.progress import Progress, advance
@@ -26,8 +27,10 @@ class Workers:
     chunk_size: int | None = None  # overrides each mode's own; results never depend on it
 
     def __post_init__(self) -> None:
-        if not isinstance(self.jobs, int) or not 1 <= self.jobs <= MOST_JOBS:
+        if not isinstance(self.jobs, Integral) or not 1 <= self.jobs <= MOST_JOBS:
             raise UserError(f"jobs must be from 1 to {MOST_JOBS}, not {self.jobs!r}")
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise UserError(f"executor must be a concurrent.futures.Executor: {self.executor!r}")
         if self.executor and self.jobs > 1:
             raise UserError("give jobs or an executor, not both")
         if self.chunk_size is not None and self.chunk_size < 1:

@@ -24,7 +24,11 @@ class Normal(Conjugate):
     noise_variance: Floats
 
     def update(self, observed: Floats, weight: float | Floats = 1.0) -> "Normal":
-        """Precisions add, and the mean moves by the observation's share of the total."""
+        """Precisions add, and the mean moves by the observation's share of the total.
+
+        At the usual weight of 1, gain = variance / (variance + noise), and the new variance is
+        gain * noise.
+        """
         noise = self.noise_variance + _TINY
         total = weight * self.variance + noise
         gain = weight * self.variance / total

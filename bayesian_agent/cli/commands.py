@@ -38,6 +38,8 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
     request = apply_options(options, starts[mode])
 
     if options.list:
+        if unused := _batch_only(options):
+            raise UserError(f"--list does not go with {listed(unused, 'or')}")
         tables = load(mode, "report").listing(request)
         _print("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
     elif options.batch or saved:
@@ -56,6 +58,8 @@ def _batch(options: Namespace, request: Request) -> None:
 
     out, plot = (_path(text) for text in (options.out, options.plot))
     form = _format(options.format, out)
+    if out and plot and out.resolve() == plot.resolve():
+        raise UserError(f"--out and --plot both name {out}")
     if out:
         check_writable(out)
     is_folder = plot is not None and (plot.is_dir() or not plot.suffix or options.plot[-1] in "/\\")
@@ -81,8 +85,8 @@ def _figure_files(result: Result, plot: Path, is_folder: bool) -> dict[Path, byt
 
 
 def _path(text: str | None) -> Path | None:
-    if text == "":
-        raise UserError("--out and --plot need a path, but one is empty")
+    if text in ("", "-"):
+        raise UserError(f"--out and --plot need a path, not '{text}'. Without --out, rows print.")
     return None if text is None else Path(text).expanduser()
 
 

@@ -37,6 +37,12 @@ def apply_options(options: Namespace, start: Request) -> Request:
     }
     agents = [name.strip() for text in options.agent or [] for name in text.split(",")]
     preset = given.get(MODES[start.mode].preset)
+    if start.replay and preset is not None and canonical(preset) != canonical(start.preset or ""):
+        option = MODES[start.mode].preset
+        raise UserError(
+            f"{start.config_source} holds its own {option}'s settings, so --{option} cannot "
+            "replace it. Change them with --set, or drop --config."
+        )
     return replace(
         start,
         seed=given.get("seed", start.seed),
@@ -47,7 +53,6 @@ def apply_options(options: Namespace, start: Request) -> Request:
         plot="plot" in given,
         changes=_without(start.changes, {**changes, **sweep}) | changes,
         sweep=_without(start.sweep, {**changes, **sweep}) | sweep,
-        replay=start.replay and preset is None,
     )
 
 

@@ -51,6 +51,9 @@ def assert_refused(ran, cause):
         ("--out rows.xls", "end it in"),
         ("--out rows.csv --format json", "does not agree"),
         ("--out no/such/rows.csv --runs 10000000", "there is no folder"),
+        ("--out a.png --format csv --plot a.png", "both name"),
+        ("--out - --format csv", "need a path"),
+        ("--list --out a.json", "--list does not go with --out"),
         ("--plot a.gif", "expected .png"),
         ("--config settings.yaml", "expected a .py"),
         ("--config missing.py", "cannot read"),
@@ -66,6 +69,11 @@ def test_a_bad_option(cli, tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
     assert_refused(cli("--batch", *shlex.split(arguments)), cause)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_result_cannot_be_given_another_world(cli, tmp_path):
+    cli("--batch", "--world", "toxic", "--steps", 2, "--out", tmp_path / "a.json")
+    assert_refused(cli("--config", tmp_path / "a.json", "--world", "meadow"), "cannot replace it")
 
 
 def test_a_batch_option_without_batch(cli):

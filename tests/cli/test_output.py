@@ -58,10 +58,11 @@ def test_a_result_runs_again_to_the_same_result(cli, tmp_path, arguments):
     assert (again["results"], again["settings"]) == (first["results"], first["settings"])
 
 
-def test_a_result_outlives_its_config_and_its_map(cli, tmp_path):
+@pytest.mark.parametrize("option", ["--set", "--sweep"])
+def test_a_result_outlives_its_config_and_its_map(cli, tmp_path, option):
     (tmp_path / "map.txt").write_text("@..\n.#.")
     (tmp_path / "mine.py").write_text("FORAGE = {'sight': 1}")
-    own = ("--config", tmp_path / "mine.py", "--set", f"walls={tmp_path / 'map.txt'}")
+    own = ("--config", tmp_path / "mine.py", option, f"walls={tmp_path / 'map.txt'}")
     cli(*SHORT, *own, "--out", tmp_path / "first.json")
     (tmp_path / "map.txt").unlink()
     again = results(cli, "--config", tmp_path / "first.json", config=CONFIG)

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -62,5 +63,8 @@ def test_long_work_shows_progress_and_stops_leaving_nothing(tmp_path, jobs, stop
         terminal.process.send_signal(stop)
         assert terminal.finish() == code
         assert b"Traceback" not in terminal.output and not list(tmp_path.iterdir())
+        # Python's own helper processes, where it starts any, leave a moment after their parent.
         with pytest.raises(ProcessLookupError):
-            os.killpg(terminal.process.pid, 0)
+            for _ in range(300):
+                os.killpg(terminal.process.pid, 0)
+                time.sleep(0.1)

@@ -99,3 +99,21 @@ def test_threads_leave_stdout_as_they_found_it(agent):
     with ThreadPoolExecutor(4) as threads:
         ba.forage(mine, sweep={"sight": [3, 4, 5, 6]}, executor=threads, **SHORT)
     assert sys.stdout is before
+
+
+def test_two_students_helpers_do_not_mix(tmp_path):
+    for name, answer in (("eats", "foods[0]"), ("fasts", "None")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "helper.py").write_text(f"def pick(foods):\n    return {answer}\n")
+        (tmp_path / name / "mine.py").write_text(
+            "import helper\nclass Mine:\n    def choose(self, foods, *_):\n"
+            "        return helper.pick(foods)\n"
+        )
+    agents = [f"{tmp_path / name / 'mine.py'}:Mine" for name in ("eats", "fasts")]
+    eats, fasts = ba.forage(agents, **SHORT).rows
+    assert eats["meals"] > 0 == fasts["meals"]
+
+
+def test_a_wrong_signature_is_explained(agent):
+    with pytest.raises(ba.UserError, match=r"line 2: .*choose\(self, foods, energy, rng\)"):
+        ba.forage(agent("class Mine:\n    def choose(self, hints, rng): ...\n"))

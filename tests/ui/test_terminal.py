@@ -123,7 +123,7 @@ def test_a_terminal_that_cannot_draw_is_sent_to_batch(name):
 def test_everything_but_the_terminal_works_without_curses():
     with Driver(toy(before="import sys; sys.modules['curses'] = None")) as terminal:
         terminal.finish()
-        assert re.search(rb"UserError: .*needs curses.*--batch", terminal.output)
+        assert re.search(rb"UserError.*needs curses.*--batch", terminal.output)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ class Study:
 def plan(request: Request, live: bool = False) -> list[Study]:
     """The studies to run. On the `live` screen, any agent is one key away."""
     names = chosen_experiments(request)
-    agents = resolve_agents(request.agents, AGENTS)
+    agents = resolve_agents(request.agents, AGENTS, ("hints", "rng"))
     studies = [_study(request, name, agents, alone=len(names) == 1) for name in names]
     for source, given in (("--set", request.changes), ("--sweep", request.sweep)):
         for name in DoorsSettings.named(given, source):

@@ -74,7 +74,7 @@ def follow_script(settings: DoorsSettings) -> list[tuple[Ints, Floats]]:
     """Each of the user's hints as one run, with the true chance of each side after it."""
     model = Model.true(settings)
     belief = model.prior(1)
-    script = []
+    script: list[tuple[Ints, Floats]] = []
     for turn, letter in enumerate(settings.hints or ""):
         said = np.array([LETTERS.index(letter)])
         belief = model.update(model.predict(belief), said, turn)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bayesian_agent.arrays import Ints
+from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.modes.forage.terrain import Field
@@ -54,7 +54,7 @@ class Board:
         self.kind.ravel()[food] = draws.below(self.kinds, "kind").astype(np.uint8)
         self.spoils_at.ravel()[food] = self._spoiling_time(draws).astype(self.spoils_at.dtype)
 
-    def _spoiling_time(self, draws: Draws) -> Ints:
+    def _spoiling_time(self, draws: Draws) -> Floats:
         """One geometric draw stands for a coin at every step."""
         rate = min(max(self.settings.spoil_rate, 1e-300), 1 - 1e-16)
         life = np.ceil(np.log(draws.uniform("shelf life")) / math.log1p(-rate))

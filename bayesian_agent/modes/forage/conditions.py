@@ -1,18 +1,20 @@
 """From a request to the settings to run, refusing combinations that make no sense."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any
 
 from bayesian_agent.errors import UserError, check_memory, match_name
 from bayesian_agent.modes.forage.families import FAMILIES
-from bayesian_agent.modes.forage.lane import AGENTS, Strategy, can_plan, is_planner
+from bayesian_agent.modes.forage.lane import AGENTS, Strategy, is_planner
+from bayesian_agent.modes.forage.maps import read_walls
 from bayesian_agent.modes.forage.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.modes.forage.worlds import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.students import resolve_agents
-from bayesian_agent.text import spelled
+from bayesian_agent.text import canonical, spelled
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ def world_of(request: Request) -> str:
 
 
 def agents_of(request: Request, usual: Sequence[str]) -> dict[str, Strategy]:
-    return resolve_agents(request.agents or usual, AGENTS)
+    return resolve_agents(request.agents or usual, AGENTS, ("foods", "energy", "rng"))
 
 
 def unswept_settings(request: Request) -> ForageSettings:
@@ -78,17 +80,32 @@ def _cell(settings: ForageSettings, name: str, typed: Any) -> Any:
     """A swept value as its rows show it. A list or a map stays as it was typed."""
     if name == "world":
         return match_name(str(typed), WORLDS, "world")
+    if isinstance(typed, dict) and name == "walls":
+        return str(typed.get("file"))
     value = getattr(settings, name)
     return spelled(typed) if isinstance(value, tuple) else value
 
 
+def with_swept_maps(request: Request) -> Request:
+    """The request with each swept map's rows beside its file's name, for a result to hold."""
+
+    def held(typed: Any) -> Any:
+        rows = read_walls(typed)
+        is_file = isinstance(rows, tuple) and isinstance(typed, str | PathLike)
+        return {"file": str(typed), "rows": rows} if is_file else typed
+
+    sweep = {
+        name: list(map(held, values)) if canonical(name) == "walls" else values
+        for name, values in request.sweep.items()
+    }
+    return replace(request, sweep=sweep)
+
+
 def bytes_a_run(settings: ForageSettings) -> int:
     """Roughly the most that one run of one agent holds at once."""
-    regions = settings.regions_across * settings.regions_down if settings.spatial else 1
-    beliefs = len(settings.kinds) * regions * (1 + settings.contextual)
     in_sight = min(settings.max_foods, 2 * (settings.sight + 1) ** 2)
     looking = 12 * settings.max_foods + 60 * in_sight if settings.grid else 0
-    return settings.places * (200 + 80 * beliefs + looking)
+    return settings.seats * (200 + 80 * settings.beliefs_held + looking)
 
 
 def _conflicts(s: ForageSettings, agents: Sequence[Strategy]) -> Iterator[tuple[object, str]]:
@@ -124,7 +141,7 @@ def _conflicts(s: ForageSettings, agents: Sequence[Strategy]) -> Iterator[tuple[
     yield s.breeding and s.foragers > s.max_foragers, "foragers must not be above max_foragers."
     yield s.breeding and not s.starvation, "breeding needs starvation, or nothing is selected."
     yield (
-        any(map(is_planner, agents)) and not can_plan(s),
+        any(map(is_planner, agents)) and s.must_eat,
         "the planner chooses its own way, so it needs grid=true and may_decline=true.",
     )
     for name in ("walls", "relief", "spatial", "breeding") if not s.grid else ():

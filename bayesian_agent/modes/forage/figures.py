@@ -25,29 +25,36 @@ _LABELS = {
 _MOST_PANELS = 20
 
 
-def figures_of(study: Study, summary: list[Row], headline: str) -> dict[str, Drawing]:
-    settings = study.conditions[0].settings
+def figures_of(
+    study: Study, summary: list[Row], swept: list[str], headline: str
+) -> dict[str, Drawing]:
+    every = [condition.settings for condition in study.conditions]
     shown = {
-        "energy": settings.grid,
-        "survival": settings.grid and settings.starvation,
+        "energy": any(settings.grid for settings in every),
+        "survival": any(settings.grid and settings.starvation for settings in every),
         "regret": any(row["regret"] is not None for row in summary),
-        "population": settings.breeding,
+        "population": any(settings.breeding for settings in every),
     }
     curves = {name: partial(_curves, study, name) for name, wanted in shown.items() if wanted}
     if not study.request.sweep:
         return {**curves, "beliefs": partial(_narrowing, study)}
-    return {"sweep": partial(_sweep, study, summary, headline), **(curves if study.legible else {})}
+    return {
+        "sweep": partial(_sweep, study, summary, swept, headline),
+        **(curves if study.legible else {}),
+    }
 
 
 def _heading(study: Study, figure: str) -> str:
     return f"{figure.replace('_', ' ').capitalize()} in {study.where}"
 
 
-def _sweep(study: Study, summary: list[Row], figure: str, sheet: "FigureBase") -> None:
+def _sweep(
+    study: Study, summary: list[Row], swept: list[str], figure: str, sheet: "FigureBase"
+) -> None:
     from bayesian_agent.batch import plots
 
     axes = sheet.subplots()
-    plots.sweep(axes, summary, list(study.conditions[0].swept), figure, ["agent"])
+    plots.sweep(axes, summary, swept, figure, ["agent"])
     axes.set_title(f"{_heading(study, figure)}, with 95% intervals")
     plots.legend(sheet, axes)
 

@@ -1,63 +1,57 @@
 """What a table shows, in sentences computed from its figures."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bayesian_agent.batch.tables import Row, cell
+from bayesian_agent.modes.forage.lane import is_oracle
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.text import spelled
-
-ORACLES = ("oracle", "planner_oracle")
+from bayesian_agent.text import listed, spelled
 
 
-def headline(settings: ForageSettings, rows: Sequence[Row]) -> str:
-    """The figure by which to rank agents in this world."""
-    if not settings.grid:
+def headline(every: Sequence[ForageSettings], rows: Sequence[Row]) -> str:
+    """The figure by which to rank agents under these settings."""
+    if not any(settings.grid for settings in every):
         return "regret"
     if all(row["survival"] < 0.05 for row in rows):
         return "lifetime"
-    return "population" if all("population" in row for row in rows) else "final_energy"
+    return "population" if all(settings.breeding for settings in every) else "final_energy"
 
 
-def ranked(rows: Sequence[Row], figure: str) -> list[Row]:
-    """Best first."""
-    known = [row for row in rows if row[figure] is not None]
-    return sorted(known, key=lambda row: row[figure], reverse=figure != "regret")
-
-
-def lead_over(first: str, second: str, figure: str, comparisons: Sequence[Row]) -> Row | None:
-    """The paired difference `first - second`, whichever way round it was tallied."""
+def leads(figure: str, rows: Sequence[Row], comparisons: Sequence[Row]) -> list[Row]:
+    """The paired difference between each agent and the next best."""
+    both_ways = {}
     for row in comparisons:
-        if row["figure"] == figure and {row["agent"], row["minus"]} == {first, second}:
-            sign = 1 if row["agent"] == first else -1
-            return row | {"agent": first, "minus": second, "difference": sign * row["difference"]}
-    return None
-
-
-def _estimate(row: Row, figure: str) -> str:
-    return cell(row[figure], 1, row[f"{figure}_ci"])
+        if row["figure"] == figure:
+            both_ways[row["agent"], row["minus"]] = row["difference"], row["difference_ci"]
+            both_ways[row["minus"], row["agent"]] = -row["difference"], row["difference_ci"]
+    fields = ("agent", "minus", "difference", "difference_ci")
+    return [
+        dict(zip(fields, (*pair, *both_ways[pair]), strict=True))
+        for pair in pairwise(row["agent"] for row in _ranked(rows, figure))
+        if pair in both_ways
+    ]
 
 
 def about_agents(rows: Sequence[Row], comparisons: Sequence[Row], figure: str) -> Iterator[str]:
     if figure == "lifetime":
-        yield "Hardly any forager survives here, so compare how long they last."
-    learners = [row for row in ranked(rows, figure) if row["agent"] not in ORACLES]
+        yield "Few or none of these foragers survived, so compare how long they lasted."
+    learners = [row for row in _ranked(rows, figure) if not is_oracle(row["agent"])]
     if not learners:
         return
-    best, *rest = learners
-    name, words = best["agent"], figure.replace("_", " ")
-    lead = lead_over(name, rest[0]["agent"], figure, comparisons) if rest else None
+    best, words = learners[0], figure.replace("_", " ")
+    name, standing = best["agent"], f"{words} {_stated(best, figure)}"
+    lead = next(iter(leads(figure, learners[:2], comparisons)), None)
     if not lead:
-        yield f"{name} ends with {words} {_estimate(best, figure)}."
+        yield f"{name} has {standing}."
     elif lead["difference_ci"] is None:
-        yield f"{name} did best on {words} in this run. One run cannot tell skill from luck."
+        yield f"{name} has {standing}, but one run cannot tell skill from luck."
     else:
         gap = cell(abs(lead["difference"]), 1, lead["difference_ci"])
-        clear = abs(lead["difference"]) > lead["difference_ci"]
-        verdict = "beats" if clear else "cannot be told apart from"
+        verdict = "beats" if abs(lead["difference"]) > lead["difference_ci"] else "is level with"
         yield (
-            f"Of the agents that must learn, {name} does best on {words} "
-            f"({_estimate(best, figure)}). It {verdict} {lead['minus']}, the next best: "
-            f"on the same seeds they differ by {gap}."
+            f"No agent that has to learn does better than {name}, with {standing}. It {verdict} "
+            f"{lead['minus']}: on the same seeds they differ by {gap}."
         )
     if best["coverage"] is not None:
         yield f"Its 95% intervals hold the truth for {best['coverage']:.0%} of the foods tasted."
@@ -66,14 +60,33 @@ def about_agents(rows: Sequence[Row], comparisons: Sequence[Row], figure: str) -
 def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Iterator[str]:
     def described(row: Row) -> str:
         where = ", ".join(f"{name}={spelled(row[name])}" for name in swept)
-        return f"{where} ({_estimate(row, figure)})"
+        return f"{where} ({_stated(row, figure)})"
 
     for agent in dict.fromkeys(row["agent"] for row in rows):
-        theirs = ranked([row for row in rows if row["agent"] == agent], figure)
+        theirs = _ranked([row for row in rows if row["agent"] == agent], figure)
         if len(theirs) < 2:
             continue
-        best, worst, words = theirs[0], theirs[-1], figure.replace("_", " ")
-        if best[figure] == worst[figure]:
-            yield f"{agent}'s {words} is the same throughout ({_estimate(best, figure)})."
+        best, worst, whose = theirs[0], theirs[-1], f"{agent}'s {figure.replace('_', ' ')}"
+        widths = best[f"{figure}_ci"], worst[f"{figure}_ci"]
+        if None not in widths and abs(best[figure] - worst[figure]) > sum(widths):
+            yield f"{whose} is best at {described(best)} and worst at {described(worst)}."
         else:
-            yield f"{agent}'s {words} is best at {described(best)} and worst at {described(worst)}."
+            yield (
+                f"{whose} runs from {_stated(worst, figure)} to {_stated(best, figure)}, "
+                "but without a clear gap between their intervals."
+            )
+
+
+def about_absentees(agents: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+    present = {row["agent"] for row in rows}
+    if absent := [agent for agent in agents if agent not in present]:
+        yield f"There are no rows for {listed(absent)}: none had a seat, or none was left alive."
+
+
+def _ranked(rows: Sequence[Row], figure: str) -> list[Row]:
+    """Best first."""
+    return sorted(rows, key=lambda row: row[figure], reverse=figure != "regret")
+
+
+def _stated(row: Row, figure: str) -> str:
+    return cell(row[figure], 1, row[f"{figure}_ci"])

@@ -19,13 +19,13 @@ class Foragers:
     ) -> None:
         self.settings, self.runs, self.strategies = settings, len(runs), strategies
         self.tick = 0
-        place, run = np.divmod(np.arange(len(draws)), len(runs))
-        self.alive = place < settings.foragers
+        seat, run = np.divmod(np.arange(len(draws)), len(runs))
+        self.alive = seat < settings.foragers
         # Seats rotate from run to run, so that no strategy always has the extra one.
-        self.strategy = (place + run + runs.start) % strategies
+        self.strategy = (seat + run + runs.start) % strategies
         terrain = terrain_of(settings)
         ground = terrain.reachable.nonzero()[0]
-        self.cell = np.where(place == 0, terrain.start, ground[draws.below(len(ground), "start")])
+        self.cell = np.where(seat == 0, terrain.start, ground[draws.below(len(ground), "start")])
         self.energy = settings.energy * self.alive
         self.meals = np.zeros(len(draws), int)
         self.optimism, self.doubt = np.zeros(len(draws)), np.ones(len(draws))
@@ -68,14 +68,14 @@ class Foragers:
     def breed(self, draws: Draws) -> Births | None:
         """Where there is room, the richest forager with energy to spare gives half to a child."""
         settings = self.settings
-        by_place = self.energy.reshape(-1, self.runs)
+        by_seat = self.energy.reshape(-1, self.runs)
         has_room = ~self.alive.reshape(-1, self.runs).all(axis=0)
-        runs = (has_room & (by_place.max(axis=0) >= settings.breed_energy)).nonzero()[0]
+        runs = (has_room & (by_seat.max(axis=0) >= settings.breed_energy)).nonzero()[0]
         if not len(runs):
             return None
         # A sliver of noise shares ties out fairly; argmax alone would favour the first seat.
-        seats = draws[runs].each(len(by_place))
-        wealth = by_place[:, runs] * (1 + 1e-12 * seats.uniform("parent"))
+        seats = draws[runs].each(len(by_seat))
+        wealth = by_seat[:, runs] * (1 + 1e-12 * seats.uniform("parent"))
         parent = wealth.argmax(axis=0) * self.runs + runs
         child = self.alive.reshape(-1, self.runs)[:, runs].argmin(axis=0) * self.runs + runs
 

@@ -63,7 +63,7 @@ class Knowledge:
         meals = meals_of(settings)
         self.offset, self.scale = (meals.offset, meals.scale) if self.family.meal else (0.0, 1.0)
         self.kinds = len(settings.kinds)
-        self.minds = runs if settings.pooling else runs * settings.places
+        self.minds = runs if settings.pooling else runs * settings.seats
         self._weights: Floats = np.ones((1, 1))
         if settings.spatial:
             self.region, middles = regions_of(settings)

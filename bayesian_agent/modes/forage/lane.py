@@ -40,8 +40,8 @@ def is_planner(strategy: Strategy) -> bool:
     return strategy in ("planner", "planner_oracle")
 
 
-def can_plan(settings: ForageSettings) -> bool:
-    return settings.grid and settings.may_decline
+def is_oracle(strategy: Strategy) -> bool:
+    return strategy in ("oracle", "planner_oracle")
 
 
 def baseline(strategy: Strategy) -> str:
@@ -57,7 +57,7 @@ class Lane:
     ) -> None:
         self.settings, self.strategies = settings, tuple(strategies)
         self.seed, self.runs = seed, runs
-        by_body = Draws.for_runs(seed, runs).each(settings.places).rekeyed("body")
+        by_body = Draws.for_runs(seed, runs).each(settings.seats).rekeyed("body")
         self.draws = Draws(by_body.keys.ravel())
         self.nature = Nature(settings, self.draws[: len(runs)])
         self.foragers = Foragers(settings, runs, len(strategies), self.draws)
@@ -77,7 +77,7 @@ class Lane:
     def _policy(self, strategy: Strategy) -> Policy:
         if isinstance(strategy, Student):
             return StudentPolicy(strategy, self.knowledge, self.seed, self.runs)
-        knows = strategy.endswith("oracle")
+        knows = is_oracle(strategy)
         opinion = partial(certainty, self.nature) if knows else self.knowledge.about
         if is_planner(strategy):
             return Planner(self.settings, opinion, len(self.draws))

@@ -51,6 +51,8 @@ PRESETS = {
 
 def read_walls(walls: Any) -> str | tuple[str, ...] | None:
     """A preset's name, or the rows of a map. A file is read now, so that results hold its rows."""
+    if isinstance(walls, dict):  # as a result's sweep holds it
+        walls = walls.get("rows", ())
     if isinstance(walls, list | tuple):
         return _checked("\n".join(map(str, walls)), "the map")
     name = str(walls)

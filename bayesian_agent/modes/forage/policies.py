@@ -1,7 +1,7 @@
 """Ways to decide: a selector over beliefs, the same over the truth, and a student's own class."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -40,7 +40,7 @@ class Selecting(Policy):
 
     def __init__(self, settings: ForageSettings, selector: Selector, opinion: Opinion) -> None:
         self.settings, self.selector, self.opinion = settings, selector, opinion
-        self.floor = 0.0 if settings.may_decline and settings.grid else -np.inf
+        self.floor = -np.inf if settings.must_eat else 0.0
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
         settings = self.settings
@@ -98,18 +98,21 @@ class StudentPolicy(Policy):
         entry = np.full(len(draws), NOTHING)
         explored = np.zeros(len(draws), bool)
         energy = offer.selves.energy.tolist()
-        must_eat = not (self.settings.may_decline and self.settings.grid)
         with self.student.blamed():
             for body, entries in in_sight.items():
                 agent, rng = self._agent(body)
                 chosen = agent.choose(list(entries), energy[body], rng)
-                if chosen is None and must_eat:
+                if chosen is None and self.settings.must_eat:
                     chosen, explored[body] = list(entries)[rng.integers(len(entries))], True
                 if isinstance(chosen, VisibleFood) and chosen in entries:
                     entry[body] = entries[chosen]
                 elif chosen is not None:
                     raise self.student.wrong_return(agent, chosen, "one of `foods`, or None")
-        reason = partial(_reason, offer, belief.mean, belief.mean, entry, explored)
+
+        def reason(body: int) -> Reason:
+            listed = _reason(offer, belief.mean, belief.mean, entry, explored, body)
+            return replace(listed, own_rule=True)
+
         return Decision(entry, self.settings.commit, reason)
 
     def learn(self, outcome: Outcome) -> None:
@@ -128,8 +131,8 @@ class StudentPolicy(Policy):
 
     def _agent(self, body: int) -> tuple[Any, np.random.Generator]:
         if body not in self._agents:
-            place, run = divmod(body, len(self.runs))
-            life = place + self.settings.places * self._born_at.get(body, 0)
+            seat, run = divmod(body, len(self.runs))
+            life = seat + self.settings.seats * self._born_at.get(body, 0)
             [self._agents[body]] = self.student.start(
                 self.seed, [self.runs[run] + life * MOST_RUNS]
             )

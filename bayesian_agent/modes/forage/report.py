@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, pairwise
-from typing import NamedTuple
 
 from bayesian_agent.batch.result import Result, check_row_count
 from bayesian_agent.batch.tables import Row, Table
@@ -14,13 +12,14 @@ from bayesian_agent.modes.forage.conditions import (
     agents_of,
     conditions_of,
     unswept_settings,
+    with_swept_maps,
     world_of,
 )
+from bayesian_agent.modes.forage.families import FAMILIES
 from bayesian_agent.modes.forage.figures import figures_of
 from bayesian_agent.modes.forage.lane import AGENTS
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.modes.forage.study import Study
-from bayesian_agent.modes.forage.trials import Measured
 from bayesian_agent.modes.forage.worlds import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.selectors import SELECTORS
@@ -33,77 +32,70 @@ _DIGITS = {
 }
 
 
-class _Rows(NamedTuple):
-    """One condition's rows, each led by the swept values."""
-
-    asked_for: list[Row]
-    summary: list[Row]
-    comparisons: list[Row]
-
-    @classmethod
-    def of(cls, condition: Condition, measured: Measured, agents: list[str], kind: str) -> "_Rows":
-        def of_kind(kind: str) -> Iterator[Row]:
-            for agent in agents:
-                yield from rows.KINDS[kind](agent, condition.settings, measured)
-
-        parts = (of_kind(kind), of_kind("summary"), rows.comparisons(agents, measured))
-        return cls(*([condition.swept | row for row in part] for part in parts))
-
-
 def run(request: Request, workers: Workers) -> Result:
     agents = agents_of(request, list(SELECTORS))
     conditions = conditions_of(request, list(agents.values()))
     check_row_count(len(agents) * sum(_row_count(request, each.settings) for each in conditions))
     study = Study(request, agents, conditions, workers)
 
-    by_condition = [
-        _Rows.of(condition, measured, list(agents), request.rows)
-        for condition, measured in zip(conditions, study.measured, strict=True)
-    ]
-    results, summary, comparisons = (list(chain(*part)) for part in zip(*by_condition, strict=True))
-    figure = findings.headline(conditions[0].settings, summary)
-    if request.sweep:
-        sentences = list(findings.about_sweep(summary, list(conditions[0].swept), figure))
+    def by_condition(kind: str) -> list[list[Row]]:
+        return [
+            [row for agent in agents for row in rows.KINDS[kind](agent, each.settings, measured)]
+            for each, measured in zip(conditions, study.measured, strict=True)
+        ]
+
+    summaries = by_condition("summary")
+    pairs = [list(rows.comparisons(list(agents), measured)) for measured in study.measured]
+    results, shown = _tidy(conditions, by_condition(request.rows))
+    summary, swept = _tidy(conditions, summaries)
+    figure = findings.headline([each.settings for each in conditions], summary)
+    if swept:
+        sentences = list(findings.about_sweep(summary, swept, figure))
     else:
-        sentences = [" ".join(findings.about_agents(summary, comparisons, figure))]
+        sentences = [" ".join(findings.about_agents(summary, pairs[0], figure))]
+    sentences += findings.about_absentees(list(agents), results)
+
+    def tables() -> Iterator[Table]:
+        title = f"Forage in {study.where}, seed {request.seed}"
+        title += "" if request.run is None else f", run {request.run}"
+        title += "" if request.rows == "per-run" else " (± is a 95% interval)"
+        digits = {name: places for name, places in _DIGITS.items() if name not in shown}
+        yield Table.of(title, results, digits)
+        leads, _ = _tidy(conditions, list(map(partial(findings.leads, figure), summaries, pairs)))
+        if leads and request.rows == "summary":
+            title = f"Paired differences in {figure}: each agent and the next best"
+            yield Table.of(title, leads, digits)
+
     return Result(
-        request,
+        with_swept_maps(request),
         unswept_settings(request).model_dump(mode="json"),
         results,
-        lambda: list(_tables(study, results, by_condition, figure)),
+        lambda: list(tables()),
         list(filter(None, sentences)),
-        figures_of(study, summary, figure),
-        {"comparisons": comparisons},
+        figures_of(study, summary, swept, figure),
+        {"comparisons": _tidy(conditions, pairs)[0]},
     )
 
 
+def _tidy(conditions: list[Condition], theirs: list[list[Row]]) -> tuple[list[Row], list[str]]:
+    """Every condition's rows, led by its swept values; and the names of those columns.
+
+    A setting such as `energy` gets the column `swept_energy` where a result has its name.
+    """
+    pairs = [(each.swept, row) for each, own in zip(conditions, theirs, strict=True) for row in own]
+    columns = [
+        f"swept_{name}" if any(row.get(name, at[name]) != at[name] for at, row in pairs) else name
+        for name in conditions[0].swept
+    ]
+    return [dict(zip(columns, at.values(), strict=True)) | row for at, row in pairs], columns
+
+
 def _row_count(request: Request, settings: ForageSettings) -> int:
-    regions = settings.regions_across * settings.regions_down if settings.spatial else 1
     return {
         "per-run": len(request.run_numbers(settings.runs)),
         "per-step": settings.steps,
-        "beliefs": len(settings.kinds) * regions * 2,
+        "beliefs": settings.beliefs_held,
     }.get(request.rows, 1)
-
-
-def _tables(
-    study: Study, results: list[Row], by_condition: list[_Rows], figure: str
-) -> Iterator[Table]:
-    request, swept = study.request, study.conditions[0].swept
-    title = f"Forage in {study.where}, seed {request.seed}"
-    title += "" if request.run is None else f", run {request.run}"
-    digits = {name: places for name, places in _DIGITS.items() if name not in swept}
-    table = partial(Table.of, digits=digits)
-    yield table(title + ("" if request.rows == "per-run" else " (± is a 95% interval)"), results)
-    if request.rows != "summary":
-        return
-    leads = []
-    for _, theirs, pairs in by_condition:
-        for first, second in pairwise(row["agent"] for row in findings.ranked(theirs, figure)):
-            if lead := findings.lead_over(first, second, figure, pairs):
-                leads.append({name: value for name, value in lead.items() if name != "figure"})
-    if leads:
-        yield table(f"Paired differences in {figure}: each agent and the next best", leads)
 
 
 def listing(request: Request) -> list[Table]:
@@ -114,6 +106,7 @@ def listing(request: Request) -> list[Table]:
     ]
     return [
         Table("Agents", ("agent", "what it does"), list(AGENTS.items())),
+        Table("Beliefs", ("belief", "meals"), [(n, f.meal or "any") for n, f in FAMILIES.items()]),
         Table("Worlds", ("world", "what it is"), [(name, w.about) for name, w in WORLDS.items()]),
         Table(f"Settings in {world_of(request)}", ("setting", "value", "meaning"), described),
         Table.of("Foods", [food.model_dump() for food in settings.foods]),

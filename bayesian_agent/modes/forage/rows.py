@@ -22,6 +22,11 @@ def _ratio(part: Floats, whole: Floats) -> float | None:
     return float(part / whole) if whole else None
 
 
+def _is_yes_or_no(settings: ForageSettings) -> bool:
+    """Whether a run's survival is 0 or 1, and not a share of several foragers."""
+    return settings.seats == 1 or settings.breeding
+
+
 def summary(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
     if not (final := measured.section("final", agent)):
         return
@@ -29,7 +34,7 @@ def summary(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
     row = {"agent": agent, "runs": runs}
     for name in ("final_energy", "survival", "lifetime"):
         row |= _estimate(name, final[name])
-    if settings.places == 1 or settings.breeding:  # each run is then a yes or a no
+    if _is_yes_or_no(settings):
         row["survival_ci"] = wilson_ci(float(final["survival"].mean), runs)
     row["meals"] = number(final["meals"].mean)
     row |= _estimate("regret", final.get("regret"))
@@ -43,11 +48,11 @@ def summary(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
 
 
 def per_run(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
-    alone = settings.places == 1
+    alone = settings.seats == 1
     kinds = {
         "run": int,
         "final_energy": float,
-        "survived": bool if alone or settings.breeding else float,
+        "survived": bool if _is_yes_or_no(settings) else float,
     }
     kinds |= dict.fromkeys(("lifetime", "meals"), int if alone else float)
     kinds |= {"regret": float, "population": int}
@@ -66,7 +71,7 @@ def per_step(agent: str, settings: ForageSettings, measured: Measured) -> Iterat
     columns = {}
     for name in dict.fromkeys(("energy", "survival", "regret", *curves)):
         mean, ci = (curves[name].mean, curves[name].ci) if name in curves else (None, None)
-        if name == "survival" and ci is not None and (settings.places == 1 or settings.breeding):
+        if name == "survival" and ci is not None and _is_yes_or_no(settings):
             ci = np.ptp(wilson(mean, curves[name].count), axis=0) / 2
         for key, values in ((name, mean), (f"{name}_ci", ci)):
             columns[key] = [None] * settings.steps if values is None else values.tolist()

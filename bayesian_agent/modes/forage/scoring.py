@@ -24,11 +24,12 @@ class Score:
         self.took_part: Bools = (self.population > 0) | self.breeding
 
     def by_run(self, values: np.ndarray) -> np.ndarray:
-        return values.reshape(-1, self.foragers.runs)
+        """(..., bodies) as (..., seats, runs)."""
+        return values.reshape(*values.shape[:-1], -1, self.foragers.runs)
 
     def total(self, values: np.ndarray) -> Floats:
         # A running sum adds in one order, however many runs there are.
-        return self.by_run(np.where(self.members, values, 0.0)).cumsum(axis=0)[-1]
+        return self.by_run(np.where(self.members, values, 0.0)).cumsum(axis=-2)[..., -1, :]
 
     def mean(self, values: np.ndarray) -> Floats:
         return self.total(values) / np.maximum(self.population, 1)

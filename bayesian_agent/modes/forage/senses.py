@@ -79,6 +79,7 @@ class Reason:
     chosen: Option | None
     others: list[Option]  # best first
     explored: bool = False
+    own_rule: bool = False  # a student's agent chose, and the scores are only the means
     planned: bool = False  # `others` are then the later stops of its route
 
 

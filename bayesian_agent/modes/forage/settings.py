@@ -128,6 +128,16 @@ class ForageSettings(SelectorSettings):
         )
 
     @property
-    def places(self) -> int:
+    def seats(self) -> int:
         """How many foragers there is room for in a run."""
         return self.max_foragers if self.breeding else self.foragers
+
+    @property
+    def beliefs_held(self) -> int:
+        """The most beliefs that one forager keeps."""
+        regions = self.regions_across * self.regions_down if self.spatial else 1
+        return len(self.kinds) * regions * (1 + self.contextual)
+
+    @property
+    def must_eat(self) -> bool:
+        return not (self.grid and self.may_decline)

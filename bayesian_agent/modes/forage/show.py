@@ -12,7 +12,7 @@ from bayesian_agent.modes.forage.conditions import (
     world_of,
 )
 from bayesian_agent.modes.forage.hand import Hand
-from bayesian_agent.modes.forage.lane import AGENTS, Lane, can_plan, is_planner
+from bayesian_agent.modes.forage.lane import AGENTS, Lane, is_planner
 from bayesian_agent.modes.forage.lineup import Lineup
 from bayesian_agent.modes.forage.screen.moments import Moment, Recorder, Scene
 from bayesian_agent.modes.forage.screen.view import View
@@ -49,7 +49,7 @@ class ForageShow(Show[Moment]):
         typed = [
             str(agent) for agent in request.agents if str(agent) not in AGENTS and ":" in str(agent)
         ]
-        built_in = [name for name in AGENTS if can_plan(settings) or not is_planner(name)]
+        built_in = [name for name in AGENTS if not (settings.must_eat and is_planner(name))]
         hidden = {"runs", *idle_settings(settings)}
         self.about = About(
             showing=names,
@@ -120,7 +120,7 @@ class ForageShow(Show[Moment]):
         return longer
 
     def _ending(self, scenes: list[Scene]) -> str:
-        if len(scenes) == 1 and self.settings.places > 1:
+        if len(scenes) == 1 and self.settings.seats > 1:
             left = len(scenes[0].others) + scenes[0].alive
             return f"The run is over, with {left} forager{'s' * (left != 1)} alive."
         fates = [

@@ -85,4 +85,4 @@ class Study:
         strategies = self.agents.values()
         plain = all(isinstance(each, str) and not is_planner(each) for each in strategies)
         bodies = 2500 if not plain else 10_000 if settings.grid else 5000
-        return max(1, min(bodies // settings.places, _CHUNK_BYTES // bytes_a_run(settings)))
+        return max(1, min(bodies // settings.seats, _CHUNK_BYTES // bytes_a_run(settings)))

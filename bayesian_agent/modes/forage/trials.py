@@ -77,7 +77,8 @@ def run_trial(trial: Trial) -> Measured:
             measured.per_run[name] = [{key: values[part] for key, values in columns.items()}]
         if trial.rows == "beliefs":
             for figure, values in knowledge[lane].items():
-                measured.tallies["belief", name, figure] = Tally.of(values[..., score.members])
+                by_run = score.mean(values)[..., score.population > 0]
+                measured.tallies["belief", name, figure] = Tally.of(by_run)
 
     for first, second in combinations(finals, 2):
         both = took_part[first] & took_part[second]

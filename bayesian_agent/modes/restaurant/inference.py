@@ -113,7 +113,7 @@ class Observer:
         near = np.flatnonzero(log_weight >= log_weight.max() - TIE)
         levels, firsts, counts = np.unique(log_weight[near], return_index=True, return_counts=True)
         return tuple(
-            Leader(self.block.hypothesis(near[first]), int(count), float(level))
+            Leader(self.block.hypothesis(int(near[first])), int(count), float(level))
             for level, first, count in zip(levels, firsts, counts, strict=True)
         )
 

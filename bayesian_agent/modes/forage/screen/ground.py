@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesian_agent.arrays import Ints
 from bayesian_agent.modes.forage.nature import CONTEXT_NAMES
 from bayesian_agent.modes.forage.screen.looks import Look, agent_colour
 from bayesian_agent.modes.forage.screen.moments import Scene
@@ -130,7 +131,7 @@ class Ground:
         """The way through those stops, where it is not obvious."""
         if not (isinstance(self.terrain, Maze) or (scene.reason and scene.reason.planned)):
             return
-        cell = np.array([scene.me.cell])
+        cell: Ints = np.array([scene.me.cell])
         for stop in self._stops(scene):
             for _ in range(_LONGEST_PATH):
                 if cell[0] != stop:

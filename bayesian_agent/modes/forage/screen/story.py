@@ -37,14 +37,17 @@ def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: in
     if not chosen:
         if not others:
             return ["No food in sight, so it wanders."]
+        if reason.own_rule:
+            return [f"Its own rule passed up the {len(others)} in sight."]
         if len(others) == 1:
             return ["Passed up ", *appraised(others[0])]
         return [f"Passed up all {len(others)} in sight. The best was ", *appraised(others[0])]
 
     ate = scene.bite is not None and scene.bite.tick == scene.tick
     opening = "Went for " if ate else "Going for "
-    if reason.explored:
-        return [opening, looks[chosen.kind].named, f", picked at random from {len(others) + 1}."]
+    if reason.explored or reason.own_rule:
+        how = "at random" if reason.explored else "by its own rule"
+        return [opening, looks[chosen.kind].named, f", picked {how} from {len(others) + 1}."]
     spans = [opening, *appraised(chosen)]
     if others:
         rival = others[0]

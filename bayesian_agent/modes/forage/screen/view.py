@@ -123,7 +123,7 @@ class View:
             )
             name = (rival.me.agent, f"bold {agent_colour(rival.me.agent, self.agents)}")
             spans += [name, f" on the same seed: {state}, meals {rival.meals}.  "]
-        if self.settings.places == 1:
+        if self.settings.seats == 1:
             return spans
         if populations := moment.histories.get("population"):
             alive = Counter(body.agent for body in (scene.me, *scene.others)[not scene.alive :])
