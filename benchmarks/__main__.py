@@ -3,15 +3,17 @@
 import argparse
 from importlib import import_module
 
-PARTS = ("forage", "peers", "doors", "restaurant", "screen")
+# The screen goes first: its processes would inherit the peak memory of the others' large runs.
+PARTS = ("screen", "forage", "peers", "doors", "restaurant")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    for part in parser.parse_args().parts or PARTS:
-        if part not in PARTS:
-            parser.error(f"unknown part '{part}'")
+    chosen = parser.parse_args().parts or PARTS
+    if unknown := set(chosen) - set(PARTS):
+        parser.error(f"unknown part '{unknown.pop()}'")
+    for part in sorted(chosen, key=PARTS.index):
         print(f"\n{part}")
         for what, value, unit in import_module(f"benchmarks.{part}").measure():
             shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

@@ -45,6 +45,11 @@ def measure() -> Iterator[Figure]:
     yield "command: --version", command("--version")[0], "s"
     yield "command: one run of five agents", command("--batch", "--run", "0")[0], "s"
     yield "command: the default batch", command("--batch")[0], "s"
+    choices = {world: ("--world", world, "--agent", "thompson") for world in WORLDS}
+    choices["normal-gamma"] = ("--belief", "normal-gamma", "--agent", "thompson")
+    choices |= {agent: ("--agent", agent) for agent in AGENTS if agent != "thompson"}
+    for name, options in choices.items():
+        yield f"command: {name}, 1,000 runs", command("--batch", *options, repeats=1)[0], "s"
     many = (*IMMORTAL, "--agent", "thompson", "--runs", "100000")
     (alone, megabytes), (shared, _) = (command(*many, "--jobs", jobs, repeats=1) for jobs in "12")
     yield "command: 100,000 runs", alone, "s"

@@ -18,6 +18,7 @@ from pathlib import Path
 from statistics import median
 
 from bayesian_agent import cli
+from bayesian_agent.cli.commands import preload
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
@@ -107,6 +108,10 @@ def worlds(terminal: Terminal, mode: str) -> Iterator[Figure]:
         sitting.answer("w", *world)
         openings.append((sitting.answer("enter"), world))
         yield f"{mode}: a frame of {world}", sitting.frame_time(), "ms"
+    others = {agent: Request(mode, agents=(agent,)) for agent in sitting.stage.about.agents}
+    others["normal-gamma"] = Request(mode, changes={"belief": "normal-gamma"})
+    for name, request in others.items():
+        yield f"{mode}: a frame of {name}", Sitting(terminal, request).frame_time(), "ms"
     slowest, world = max(openings)
     yield f"{mode}: the slowest world to open ({world})", slowest, "ms"
 
@@ -176,6 +181,7 @@ def _do(job: str, mode: str) -> list[Figure]:
     if job == "idle":
         return idle(mode)
     jobs = {each.__name__: each for each in (frames_and_keys, long_play, worlds)}
+    preload()  # as the program does in its second second
     with opened(ascii_only=False) as terminal:
         return list(jobs[job](terminal, mode))
 

@@ -108,7 +108,8 @@ def _print(text: str, ascii_only: bool) -> None:
     print(text.encode("ascii", "backslashreplace").decode() if ascii_only else text, end="")
 
 
-def _preload() -> None:
+def preload() -> None:
+    """Import what a later key would otherwise wait for."""
     for mode in MODES:
         load(mode, "show")
     import_module("scipy.special")
@@ -123,8 +124,7 @@ def _live(options: Namespace, request: Request, starts: dict[str, Request], prog
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
     requests[request.mode] = request
-    # Once the first frame is up, fetch what a later key would otherwise wait for.
-    preloading = Timer(1, _preload)
+    preloading = Timer(1, preload)  # by then the first frame is up
     preloading.start()
     try:
         shown, by_hand = run_screen(
