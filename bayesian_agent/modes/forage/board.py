@@ -24,18 +24,19 @@ class Board:
         self.x, self.y = np.zeros(shape, terrain.x.dtype), np.zeros(shape, terrain.y.dtype)
         self.spoils_at = np.zeros(shape, np.min_scalar_type(settings.steps + 1))
         self._numbers = np.arange(1, self.slots + 1, dtype=np.min_scalar_type(self.slots))[:, None]
-        for _ in range(self.slots):
+        for slot in reversed(range(self.slots)):
             draws = draws.rekeyed("first foods")
-            self._add(np.arange(self.runs), draws)
+            self._add(np.arange(self.runs), slot, draws)
 
     def spoil(self, tick: int) -> None:
         self.present &= self.spoils_at > tick
 
     def grow(self, draws: Draws) -> None:
         lucky = draws.uniform("spawn") < self.settings.spawn_rate
-        runs = (lucky > self.present.all(axis=0)).nonzero()[0]
+        last_empty = (~self.present * self._numbers).max(axis=0, initial=0)  # 0 on a full board
+        runs = (lucky & (last_empty > 0)).nonzero()[0]
         if len(runs):
-            self._add(runs, draws[runs])
+            self._add(runs, last_empty.take(runs).astype(np.intp) - 1, draws[runs])
 
     def food_at(self, cell: Ints) -> Ints:
         """The food under each body, or NOTHING."""
@@ -44,10 +45,9 @@ class Board:
         slot = (under * self._numbers[:, None]).max(axis=0, initial=0).astype(np.intp) - 1
         return np.where(slot >= 0, slot * self.runs + np.arange(self.runs), NOTHING).ravel()
 
-    def _add(self, runs: Ints, draws: Draws) -> None:
+    def _add(self, runs: Ints, slot: int | Ints, draws: Draws) -> None:
         cell = self._free_cell(runs, draws)
-        last_empty = (~self.present * self._numbers).max(axis=0)[runs].astype(np.intp) - 1
-        food = last_empty * self.runs + runs
+        food = slot * self.runs + runs
         self.present.ravel()[food] = True
         self.cell.ravel()[food] = cell.astype(self.cell.dtype)
         self.x.ravel()[food], self.y.ravel()[food] = self.terrain.x[cell], self.terrain.y[cell]
