@@ -119,6 +119,7 @@ def _narrowing(study: Study, sheet: "FigureBase") -> None:
         plots.curve(axes, steps, mean[kind], (low[kind], high[kind]), "belief, 95% interval", 0)
         plots.curve(axes, steps, truth[kind], None, "truth", 1)
         axes.set_title(plots.plain(foods[kind].name), fontsize="medium")
+        axes.locator_params("x", nbins=3)
     title = f"What {name} believes in run {run}"
     title += (
         " about its first region" * settings.spatial + " in the first context" * settings.contextual
