@@ -187,7 +187,7 @@ def test_a_result_runs_again_without_its_scenario_file(options, edited, batch, t
 
 def test_a_saved_result_can_be_varied(batch, tmp_path):
     batch("--set", "alpha=5", "--out", saved := tmp_path / "result.json")
-    assert "Gym" in batch("--config", saved, "--scenario", "campus").out
+    assert "cannot replace it" in batch("--config", saved, "--scenario", "campus").err
     assert "The naive walker" in batch("--config", saved, "--agent", "naive").out
 
 

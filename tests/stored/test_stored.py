@@ -19,7 +19,10 @@ def results(cli, *arguments):
 def assert_gives(result, saved):
     expected = json.loads(saved.read_text())["results"]
     for row, old in zip(result["results"], expected, strict=True):
-        assert {name: row[name] for name in old} == pytest.approx(old, rel=1e-5, abs=1e-12)
+        for name, value in old.items():
+            # Normal draws are single precision, which processors may round differently.
+            close = pytest.approx(value, rel=1e-5) if isinstance(value, float) else value
+            assert row[name] == close, name
 
 
 @each_release
