@@ -127,10 +127,14 @@ def lottery(group: Ints, draws: Draws, groups: int) -> Bools:
     """Which entries win, when each draws a ticket and the highest in each group does."""
     if len(group) < 2:
         return np.ones(len(group), bool)
-    ticket = draws.uniform("lottery")
+    return is_highest(draws.uniform("lottery"), group, groups)
+
+
+def is_highest(values: Floats, group: Ints, groups: int) -> Bools:
+    """Which of these positive values are the highest of their group."""
     highest = np.zeros(groups)
-    np.maximum.at(highest, group, ticket)
-    return ticket == highest[group]
+    np.maximum.at(highest, group, values)
+    return values == highest.take(group)
 
 
 class SelectorSettings(Settings):

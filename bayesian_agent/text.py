@@ -33,3 +33,8 @@ def spelled(value: object) -> str:
 def listed(names: Sequence[str], joiner: str = "and") -> str:
     """`a, b and c`."""
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 run`, `2,000 runs`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -73,19 +73,26 @@ def colour(series: int) -> str:
     return COLOURS[series % len(COLOURS)]
 
 
+def marker(series: int) -> str:
+    return MARKERS[series % len(MARKERS)]
+
+
+def dashes(series: int) -> Any:
+    return DASHES[series % len(DASHES)]
+
+
 def curve(
     axes: Axes, x: ArrayLike, y: ArrayLike, band: tuple[Any, Any] | None, label: str, series: int
 ) -> None:
     """A line, and the band between a low and a high curve."""
-    dashes = DASHES[series % len(DASHES)]
-    axes.plot(x, y, color=colour(series), linestyle=dashes, label=plain(label))
+    axes.plot(x, y, color=colour(series), linestyle=dashes(series), label=plain(label))
     if band is not None:
         axes.fill_between(x, *band, color=colour(series), alpha=0.2, linewidth=0)
 
 
 def points(axes: Axes, x: Any, y: Any, ci: Any, label: str, series: int, **style: Any) -> None:
     """Markers with error bars. `ci` is a half-width, or the lengths below and above, or None."""
-    style = {"marker": MARKERS[series % len(MARKERS)], "linestyle": "none", "capsize": 4, **style}
+    style = {"marker": marker(series), "linestyle": "none", "capsize": 4, **style}
     axes.errorbar(x, y, yerr=ci, color=colour(series), label=plain(label), **style)
 
 
@@ -115,8 +122,8 @@ def sweep(axes: Axes, rows: Sequence[Row], swept: Sequence[str], y: str, by: Seq
             x = [values.index(spelled(row[across])) + shift for row in line]
         heights = np.array([row[y] for row in line], float)
         widths = [row.get(f"{y}_ci") or 0 for row in line]
-        dashes = DASHES[series % len(DASHES)] if numeric else "none"
-        points(axes, x, heights, widths, label, series, linestyle=dashes)
+        joined = dashes(series) if numeric else "none"
+        points(axes, x, heights, widths, label, series, linestyle=joined)
     if not numeric:
         axes.set_xticks(range(len(values)), [plain(value) for value in values])
     elif 0 < min(map(float, values)) <= max(map(float, values)) / 50:

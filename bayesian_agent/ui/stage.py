@@ -101,7 +101,7 @@ class Stage:
     def choose_preset(self, name: str) -> None:
         """The user's agents and settings come along, unless they do not suit the new preset."""
         before = self.request
-        preset = {"preset": name, "replay": False}
+        preset = {"preset": name}
         drops: list[dict[str, Any]] = [{}, {"changes": {}}, {"agents": ()}]
         self._first_that_opens([preset | drop for drop in (*drops, drops[1] | drops[2])])
         if before.changes:

@@ -132,7 +132,7 @@ def _study(request: Request, name: str, agents: Mapping[str, str | Student], alo
 def _condition(
     experiment: str, layers: Sequence[Layer], agents: Mapping[str, Any]
 ) -> DoorsSettings:
-    winners = {name: (source, value) for source, layer in layers for name, value in layer.items()}
+    winners = _winners(layers)
     for name, (source, value) in winners.items():
         if name in _SWEPT and len(_values(source, name, value)) > 1:
             raise UserError(
@@ -148,7 +148,7 @@ def _condition(
 
 def _recorded(layers: Sequence[Layer]) -> dict[str, Any]:
     """Every setting under these layers, checked, with a list where there are several values."""
-    winners = {name: (source, value) for source, layer in layers for name, value in layer.items()}
+    winners = _winners(layers)
     several = {}
     for name in _SWEPT & winners.keys():
         source, values = winners.pop(name)
@@ -160,6 +160,11 @@ def _recorded(layers: Sequence[Layer]) -> dict[str, Any]:
         several[name] = checked if len(checked) > 1 else checked[0]
     single = [(source, {name: value}) for name, (source, value) in winners.items()]
     return DoorsSettings.resolve(*single).model_dump(mode="json") | several
+
+
+def _winners(layers: Sequence[Layer]) -> dict[str, tuple[str, Any]]:
+    """Each setting's last value, and where it came from."""
+    return {name: (source, value) for source, layer in layers for name, value in layer.items()}
 
 
 def _values(source: str, name: str, given: Any) -> Sequence[Any]:

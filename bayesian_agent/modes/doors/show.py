@@ -105,7 +105,7 @@ def open_show(request: Request) -> DoorsShow:
     names = chosen_experiments(request)
     if names == list(ALL):
         is_special = set(SPECIAL_SETTINGS) & set(DoorsSettings.named(request.changes))
-        request = replace(request, preset="custom" if is_special else _OPENING, replay=False)
+        request = replace(request, preset="custom" if is_special else _OPENING)
     elif len(names) > 1:
         raise UserError("the screen shows one experiment at a time. Name one, or add --batch.")
     (study,) = plan(request, live=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bayesian_agent.batch.tables import Row, Table, cell
 from bayesian_agent.modes.doors.plan import Study, why_unused
 from bayesian_agent.modes.doors.rows import Chapter, setting
-from bayesian_agent.text import spelled
+from bayesian_agent.text import counted, spelled
 
 _HELD = ("hints", "signals", "p_correct", "sensors", "p_switch", "other_reward", "safe_reward")
 _LONGEST_VALUE = 40
@@ -80,7 +80,7 @@ def runs_played(chapter: Chapter) -> str:
     counts = sorted({settings.runs for settings in chapter.study.conditions})
     if len(counts) > 1:
         return f"{counts[0]:,} to {counts[-1]:,} runs"
-    return f"{counts[0]:,} run{'s' * (counts[0] > 1)}"
+    return counted(counts[0], "run")
 
 
 def _table(title: str, study: Study, rows: Sequence[Row], shown: Columns) -> Table:

@@ -46,8 +46,9 @@ def run(request: Request, workers: Workers) -> Result:
 
     summaries = by_condition("summary")
     pairs = [list(rows.comparisons(list(agents), measured)) for measured in study.measured]
-    results, shown = _tidy(conditions, by_condition(request.rows))
-    summary, swept = _tidy(conditions, summaries)
+    summary, swept = results, shown = _tidy(conditions, summaries)
+    if request.rows != "summary":
+        results, shown = _tidy(conditions, by_condition(request.rows))
     figure = findings.headline([each.settings for each in conditions], summary)
     if swept:
         sentences = list(findings.about_sweep(summary, swept, figure))
@@ -61,8 +62,10 @@ def run(request: Request, workers: Workers) -> Result:
         title += "" if request.rows == "per-run" else " (± is a 95% interval)"
         digits = {name: places for name, places in _DIGITS.items() if name not in shown}
         yield Table.of(title, results, digits)
+        if request.rows != "summary":
+            return
         leads, _ = _tidy(conditions, list(map(partial(findings.leads, figure), summaries, pairs)))
-        if leads and request.rows == "summary":
+        if leads:
             title = f"Paired differences in {figure}: each agent and the next best"
             yield Table.of(title, leads, digits)
 

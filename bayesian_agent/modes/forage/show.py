@@ -14,17 +14,17 @@ from bayesian_agent.modes.forage.conditions import (
 from bayesian_agent.modes.forage.hand import Hand
 from bayesian_agent.modes.forage.lane import AGENTS, Lane, is_planner
 from bayesian_agent.modes.forage.lineup import Lineup
-from bayesian_agent.modes.forage.screen.moments import Moment, Recorder, Scene
+from bayesian_agent.modes.forage.screen.moments import YOU, Moment, Recorder, Scene
 from bayesian_agent.modes.forage.screen.view import View
 from bayesian_agent.modes.forage.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.worlds import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.selectors import SELECTORS
+from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.history import History
 from bayesian_agent.ui.show import About, Frame, Move, Show
 
-YOU = "you"
 _IDEA = (
     "The forager does not know what each food is worth. It holds a belief about each kind, drawn "
     "as a 95% interval, and every meal narrows one. Tasting an unknown food may poison it; never "
@@ -122,7 +122,7 @@ class ForageShow(Show[Moment]):
     def _ending(self, scenes: list[Scene]) -> str:
         if len(scenes) == 1 and self.settings.seats > 1:
             left = len(scenes[0].others) + scenes[0].alive
-            return f"The run is over, with {left} forager{'s' * (left != 1)} alive."
+            return f"The run is over, with {counted(left, 'forager')} alive."
         fates = [
             f"{scene.me.agent} {f'{scene.me.energy:.1f}' if scene.alive else 'starved'}"
             for scene in scenes

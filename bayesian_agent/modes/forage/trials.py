@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats
+from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.batch.progress import advance
 from bayesian_agent.batch.statistics import Curve, Tally
 from bayesian_agent.modes.forage.lane import Strategy
@@ -51,8 +51,9 @@ class Measured:
 
 def run_trial(trial: Trial) -> Measured:
     lineup = Lineup(trial.settings, trial.agents, trial.seed, trial.runs)
-    measured = Measured(_play(trial, lineup))
-    finals, took_part = {}, {}
+    took_part = {name: lineup.score(name).took_part for name in trial.agents}
+    measured = Measured(_play(trial, lineup, took_part))
+    finals = {}
     knowledge = {lane: learned(lane) for lane, _ in lineup.seats.values()}
     for name, (lane, _) in lineup.seats.items():
         score, standing = lineup.score(name), lineup.standing(name)
@@ -69,7 +70,7 @@ def run_trial(trial: Trial) -> Measured:
         if score.breeding:
             extra["optimism"] = score.total(lane.foragers.optimism)
             extra["log_doubt"] = score.total(np.log(lane.foragers.doubt))
-        took_part[name] = part = score.took_part
+        part = took_part[name]
         for figure, values in (figures | extra).items():
             measured.tallies["final", name, figure] = Tally.of(values[part])
         if trial.rows == "per-run":
@@ -88,7 +89,9 @@ def run_trial(trial: Trial) -> Measured:
     return measured
 
 
-def _play(trial: Trial, lineup: Lineup) -> dict[tuple[str, ...], Tally]:
+def _play(
+    trial: Trial, lineup: Lineup, took_part: dict[str, Bools]
+) -> dict[tuple[str, ...], Tally]:
     """Run every lane to its end, and tally the curves on the way."""
     steps = trial.settings.steps
     stops = sorted({*trial.curve_steps, *range(0, steps, _STEPS_BETWEEN_REPORTS), steps})
@@ -98,7 +101,6 @@ def _play(trial: Trial, lineup: Lineup) -> dict[tuple[str, ...], Tally]:
             lane.advance_to(stop)
         advance(stop / steps)
         for name in trial.agents if stop in trial.curve_steps else ():
-            took_part = lineup.score(name).took_part
             for figure, values in lineup.standing(name).items():
-                curves["curve", name, figure].append(values[took_part])
+                curves["curve", name, figure].append(values[took_part[name]])
     return {key: curve.tally() for key, curve in curves.items()}

@@ -73,7 +73,3 @@ def some(values: Sequence[Any], most: int = 6) -> str:
     """`a, b and c`, cut short if there are many."""
     names = [spelled(value) for value in values]
     return listed(names if len(names) <= most else [*names[:most], f"{len(names) - most} more"])
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -22,7 +22,7 @@ from bayesian_agent.modes.restaurant.scenario import read_model
 from bayesian_agent.modes.restaurant.town import Town, Turn
 from bayesian_agent.modes.restaurant.walkers import MOVES, RUNS_AT_ONCE, policy_for, walk
 from bayesian_agent.selectors import NOTHING
-from bayesian_agent.text import listed, spelled
+from bayesian_agent.text import counted, listed, spelled
 
 SETTLED = 0.95
 # To learn what more data could not settle, add this many walks in their exact proportions.
@@ -155,7 +155,7 @@ def _sentences(recovery: Recovery) -> Iterator[str]:
     eventually = {name: recovery.on_truth(name)[-1] >= SETTLED for name in answers}
     recovered = listed([name for name in answers if now[name]])
     yield (
-        f"After {findings.counted(recovery.walks[-1], 'walk')} the posterior puts {SETTLED:.0%} or "
+        f"After {counted(recovery.walks[-1], 'walk')} the posterior puts {SETTLED:.0%} or "
         f"more on the truth for {recovered or 'no variable'}."
     )
     if slow := [name for name in answers if eventually[name] and not now[name]]:

@@ -14,7 +14,6 @@ from bayesian_agent.modes.doors.figures.marks import (
     column,
     errors,
     line,
-    marker,
     series_of,
 )
 from bayesian_agent.modes.doors.rows import Chapter
@@ -58,7 +57,7 @@ def _by_agent(chapter: Chapter, axes: Axes, score: str) -> None:
         axes.plot([exact, exact], [y - 0.3, y + 0.3], color="0.2", linewidth=1.5)
         style: dict[str, Any] = {
             "color": plots.colour(series),
-            "marker": marker(series),
+            "marker": plots.marker(series),
             "capsize": 4,
         }
         axes.errorbar(column([row], score), [y], xerr=errors([row], score), markersize=9, **style)
@@ -94,7 +93,7 @@ def _story(chapter: Chapter, figure: FigureBase) -> None:
             lines.setdefault(", ".join([row["agent"], *parts]), []).append(row)
     for series, (label, rows) in enumerate(lines.items()):
         beliefs = [0.5, *column(rows, "p_left")]
-        mark = marker(series) * (len(rows) <= MOST_MARKERS)
+        mark = plots.marker(series) * (len(rows) <= MOST_MARKERS)
         axes.plot(beliefs, **line(series), marker=mark, label=plots.plain(label))
     scripts = {settings.hints or "" for settings in chapter.study.conditions}
     if len(scripts) == 1 and len(script := scripts.pop()) <= MOST_MARKERS:

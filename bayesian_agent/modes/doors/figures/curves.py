@@ -17,7 +17,6 @@ from bayesian_agent.modes.doors.figures.marks import (
     column,
     errors,
     line,
-    marker,
     series_of,
 )
 from bayesian_agent.modes.doors.rows import Chapter, setting
@@ -117,7 +116,9 @@ def _spans_decades(values: Sequence[float]) -> bool:
 
 def _legend(chapter: Chapter, figure: FigureBase) -> None:
     agents = series_of(chapter)
-    keys = [Line2D([], [], **line(series), marker=marker(series)) for series in agents.values()]
+    keys = [
+        Line2D([], [], **line(series), marker=plots.marker(series)) for series in agents.values()
+    ]
     for key, agent in zip(keys, chapter.study.agents.values(), strict=True):
         if not isinstance(agent, str):  # a student's agent has no exact line
             key.set_linestyle("none")

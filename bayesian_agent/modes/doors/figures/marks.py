@@ -34,16 +34,12 @@ def series_of(chapter: Chapter) -> dict[str, int]:
 
 def line(series: int) -> dict[str, Any]:
     """Solid lines lie lowest, so that an equal curve still shows on top of one."""
-    dashes = plots.DASHES[series % len(plots.DASHES)]
+    dashes = plots.dashes(series)
     return {
         "color": plots.colour(series),
         "linestyle": dashes,
         "zorder": 1.8 if dashes == "-" else 2,
     }
-
-
-def marker(series: int) -> str:
-    return plots.MARKERS[series % len(plots.MARKERS)]
 
 
 def column(rows: Sequence[Row], name: str) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Moment, amount, percent
 from bayesian_agent.modes.doors.screen.scenes import Heard
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, RIGHT, SIDES
+from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.charts import hills
 from bayesian_agent.ui.glyphs import shortened
@@ -56,7 +57,7 @@ def draw_doors(canvas: Canvas, moment: Moment) -> None:
         if programme.focus is not None and scene.minds[programme.focus].door == side:
             choosers.append(programme.agents[programme.focus])
         elif programme.focus is None and (count := [m.door for m in scene.minds].count(side)):
-            choosers.append(f"{count} agent{'s' * (count > 1)}")
+            choosers.append(counted(count, "agent"))
         for y, name in enumerate(reversed(choosers), 1):
             text = f" {shortened(name, inside.width - 2)} "
             door.put_centred(door.height - y, text, "bold reverse")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
-from bayesian_agent.selectors import NOTHING
+from bayesian_agent.selectors import NOTHING, is_highest
 
 
 def best_few(appeal: Floats, body: Ints, bodies: int, count: int) -> Ints:
@@ -13,10 +13,8 @@ def best_few(appeal: Floats, body: Ints, bodies: int, count: int) -> Ints:
     few = np.full((count, bodies), NOTHING)
     left = (appeal > 0).nonzero()[0]
     for rank in few:
-        owner, theirs = body.take(left), appeal.take(left)
-        highest = np.zeros(bodies)
-        np.maximum.at(highest, owner, theirs)
-        won = theirs == highest.take(owner)
+        owner = body.take(left)
+        won = is_highest(appeal.take(left), owner, bodies)
         rank[owner[won]] = left[won]
         left = left[~won]
     return few

@@ -14,6 +14,8 @@ from bayesian_agent.modes.forage.senses import Reason
 from bayesian_agent.selectors import NOTHING
 from bayesian_agent.ui.history import History
 
+YOU = "you"  # the name of a forager that is played by hand
+
 
 class Bite(NamedTuple):
     tick: int
@@ -100,7 +102,7 @@ class Recorder:
             Body(cell, self.names[strategy], energy)
             for cell, strategy, energy in zip(*columns, strict=True)
         ]
-        me = bodies[body]._replace(agent="you") if self.is_yours else bodies[body]
+        me = bodies[body]._replace(agent=YOU) if self.is_yours else bodies[body]
         foods, target = [], None
         if isinstance(world, Grid):
             board, food = world.board, world.target[body]

@@ -1,8 +1,9 @@
 """The answer to "why did it do that?", in words, from the reasons that the step recorded."""
 
 from bayesian_agent.modes.forage.screen.looks import Look, signed
-from bayesian_agent.modes.forage.screen.moments import Scene
+from bayesian_agent.modes.forage.screen.moments import YOU, Scene
 from bayesian_agent.modes.forage.senses import Option
+from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Span
 
 _VERBS = {"thompson": "drew", "ucb": "hoped for", "oracle": "knows"}
@@ -15,12 +16,12 @@ def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: in
     if reason is None:
         if not scene.tick:
             return ["Nothing tasted yet: every food has the same prior."]
-        return ["Your move." if scene.me.agent == "you" else "Now following this forager."]
+        return ["Your move." if scene.me.agent == YOU else "Now following this forager."]
 
     def appraised(option: Option) -> list[Span]:
         words = f": {_VERBS.get(agent, 'expected')} {signed(option.score, digits)}"
         if grid:
-            words += f", {option.distance} step{'s' * (option.distance != 1)} away"
+            words += f", {counted(option.distance, 'step')} away"
         if option.worth != option.score:
             words += f", worth {signed(option.worth, digits)}"
         return [looks[option.kind].named, words + "."]

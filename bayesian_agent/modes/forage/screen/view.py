@@ -6,7 +6,7 @@ from bayesian_agent.modes.forage.screen import story
 from bayesian_agent.modes.forage.screen.belief_table import BeliefTable
 from bayesian_agent.modes.forage.screen.ground import Ground
 from bayesian_agent.modes.forage.screen.looks import Look, agent_colour, looks_of
-from bayesian_agent.modes.forage.screen.moments import Moment, Scene
+from bayesian_agent.modes.forage.screen.moments import YOU, Moment, Scene
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import Series, line_chart, sparkline
@@ -25,7 +25,7 @@ class View:
 
     def draw(self, canvas: Canvas, moment: Moment, truth: bool, by_hand: bool) -> None:
         looks = looks_of(self.names, canvas.colour and canvas.unicode, self.settings.grid)
-        if len(moment.scenes) == 1 or moment.scenes[0].me.agent == "you":
+        if len(moment.scenes) == 1 or moment.scenes[0].me.agent == YOU:
             self._in_full(canvas, moment, looks, truth, by_hand)
         else:
             self._side_by_side(canvas, moment, looks, truth)
@@ -99,7 +99,7 @@ class View:
             inside.put(names + 3, y, bar(count / most, inside.width - names - 3), look.style)
 
     def _decision(self, scene: Scene, looks: list[Look]) -> list[Span]:
-        agent = self.agents[1] if scene.me.agent == "you" else scene.me.agent
+        agent = self.agents[1] if scene.me.agent == YOU else scene.me.agent
         return story.decision(scene, looks, agent, self.settings.grid, self.table.digits)
 
     def _gauges(self, canvas: Canvas, moment: Moment) -> None:
