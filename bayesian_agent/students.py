@@ -107,11 +107,12 @@ def _neighbours_of(path: str) -> Iterator[None]:
     """Let a file import those beside it, and then forget them: two students may both have a
     `helper.py`."""
     folder, before = os.path.dirname(os.path.abspath(path)), len(sys.modules)
+    search_path = sys.path.copy()  # the file may add to it too
     sys.path.append(folder)
     try:
         yield
     finally:
-        sys.path.pop()
+        sys.path[:] = search_path
         for name in list(sys.modules)[before:] if len(sys.modules) > before else ():
             own = os.path.join(folder, name.partition(".")[0])
             if str(getattr(sys.modules[name], "__file__", "")).startswith(

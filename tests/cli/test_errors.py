@@ -101,6 +101,13 @@ def test_a_bad_config(cli, tmp_path, name, text, cause):
     assert_refused(cli("--batch", "--config", tmp_path / name), cause)
 
 
+@pytest.mark.parametrize("key", ["map", "scenarios"])
+def test_a_config_cannot_hold_a_town(cli, tmp_path, key):
+    (tmp_path / "a.py").write_text(f"RESTAURANT = {{{key!r}: 'x'}}")
+    ran = cli("--batch", "--mode", "restaurant", "--config", tmp_path / "a.py")
+    assert_refused(ran, f"unknown general setting '{key}'")
+
+
 def test_a_failed_command_leaves_an_earlier_file_alone(cli, tmp_path):
     (tmp_path / "rows.csv").write_text("precious")
     assert cli("--batch", "--set", "sight=x", "--out", tmp_path / "rows.csv").code == 2

@@ -117,3 +117,10 @@ def test_two_students_helpers_do_not_mix(tmp_path):
 def test_a_wrong_signature_is_explained(agent):
     with pytest.raises(ba.UserError, match=r"line 2: .*choose\(self, foods, energy, rng\)"):
         ba.forage(agent("class Mine:\n    def choose(self, hints, rng): ...\n"))
+
+
+def test_a_file_that_extends_the_search_path_leaves_it_as_it_was(agent):
+    before = sys.path.copy()
+    source = "import sys\nsys.path.append('lib')\nclass Mine:\n    def choose(self, *_): ...\n"
+    ba.forage(agent(source), **SHORT)
+    assert sys.path == before

@@ -43,14 +43,12 @@ def starting_points(request: Request) -> list[Entries]:
     """Each scenario asked for, before --set and --sweep."""
     config = Entry(request.config, f"{request.config_source}: ")
     defaults = {"runs": Entry(DEFAULT_RUNS, "runs")}
-    if not (config.has("map") or config.has("scenarios")):
-        defaults |= config.table((), _CONFIGURABLE, "general setting")
-    elif request.replay:
+    if request.replay and (config.has("map") or config.has("scenarios")):
         many = config.has("scenarios") and config.table(["scenarios"])["scenarios"]
         if many and not many.items():
             many.refuse("the list is empty")
         return [defaults | _restored(each) for each in (many.items() if many else [config])]
-    # An earlier result's settings belong to its scenario, and so give way to another one.
+    defaults |= config.table((), _CONFIGURABLE, "general setting")
     return [defaults | entries for entries in load(request.preset)]
 
 
