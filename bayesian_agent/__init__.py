@@ -8,9 +8,9 @@ from bayesian_agent.version import __version__ as __version__
 if TYPE_CHECKING:
     from bayesian_agent import beliefs, selectors
     from bayesian_agent.api import doors, forage, restaurant
-    from bayesian_agent.batch.result import Result
     from bayesian_agent.draws import Draws
     from bayesian_agent.errors import UserError
+    from bayesian_agent.study.result import Result
 
 __all__ = ["Draws", "Result", "UserError", "beliefs", "doors", "forage", "restaurant", "selectors"]
 

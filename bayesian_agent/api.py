@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from os import PathLike, fspath
 from typing import Any
 
-from bayesian_agent.batch.result import Result
-from bayesian_agent.batch.workers import Workers
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
+from bayesian_agent.study.result import Result
+from bayesian_agent.study.workers import Workers
 
 Agents = str | type | Sequence[str | type]
 Sweep = Mapping[str, Iterable[Any]]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import bayesian_agent as ba
-from bayesian_agent.modes.forage.lane import AGENTS
-from bayesian_agent.modes.forage.worlds import WORLDS
+from bayesian_agent.modes.forage.model.simulation import AGENTS
+from bayesian_agent.modes.forage.presets import WORLDS
 from benchmarks.timing import Figure, command, cpu_seconds
 
 STUDENT = "examples/forage_agent.py:Cautious"

@@ -22,7 +22,7 @@ from bayesian_agent.cli.commands import preload
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
-from bayesian_agent.ui.stage import Stage
+from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.terminal import Terminal, opened
 from benchmarks.timing import Figure
 
@@ -39,8 +39,10 @@ class Sitting:
 
     def __init__(self, terminal: Terminal, request: Request) -> None:
         requests = {mode: Request(mode) for mode in MODES} | {request.mode: request}
-        self.stage = Stage(requests, request.mode, lambda r: load(r.mode, "show").open_show(r))
-        self.app, self.terminal = App(self.stage), terminal
+        self.session = Session(
+            requests, request.mode, lambda r: load(r.mode, "screen").open_show(r)
+        )
+        self.app, self.terminal = App(self.session), terminal
         self.answer(" ")
 
     def answer(self, *keys: str) -> float:
@@ -54,7 +56,7 @@ class Sitting:
         return (time.perf_counter() - start) * 1000
 
     def run_to(self, frame: int) -> int:
-        player = self.stage.player
+        player = self.session.player
         player.go_to(frame)
         while player.seeking:
             player.work()
@@ -104,11 +106,11 @@ def long_play(terminal: Terminal, mode: str) -> Iterator[Figure]:
 def worlds(terminal: Terminal, mode: str) -> Iterator[Figure]:
     sitting = Sitting(terminal, Request(mode))
     openings = []
-    for world in sitting.stage.about.presets:
+    for world in sitting.session.about.presets:
         sitting.answer("w", *world)
         openings.append((sitting.answer("enter"), world))
         yield f"{mode}: a frame of {world}", sitting.frame_time(), "ms"
-    others = {agent: Request(mode, agents=(agent,)) for agent in sitting.stage.about.agents}
+    others = {agent: Request(mode, agents=(agent,)) for agent in sitting.session.about.agents}
     others["normal-gamma"] = Request(mode, changes={"belief": "normal-gamma"})
     for name, request in others.items():
         yield f"{mode}: a frame of {name}", Sitting(terminal, request).frame_time(), "ms"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.modes.forage.worlds import WORLDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

@@ -9,14 +9,14 @@ from importlib import import_module
 from pathlib import Path
 from threading import Timer
 
-from bayesian_agent.batch.files import check_writable, write_whole
-from bayesian_agent.batch.result import Result
 from bayesian_agent.cli.config_files import read_config
 from bayesian_agent.cli.options import ROWS
 from bayesian_agent.cli.requests import apply_options, command
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
+from bayesian_agent.study.files import check_writable, write_whole
+from bayesian_agent.study.result import Result
 from bayesian_agent.text import listed, printable
 
 _FORMATS = {".txt": "table", ".json": "json", ".csv": "csv"}
@@ -54,7 +54,7 @@ def _batch_only(options: Namespace) -> list[str]:
 
 def _batch(options: Namespace, request: Request) -> None:
     from bayesian_agent.api import answer
-    from bayesian_agent.batch.workers import Workers
+    from bayesian_agent.study.workers import Workers
 
     out, plot = (_path(text) for text in (options.out, options.plot))
     form = _format(options.format, out)
@@ -111,7 +111,7 @@ def _print(text: str, ascii_only: bool) -> None:
 def preload() -> None:
     """Import what a later key would otherwise wait for."""
     for mode in MODES:
-        load(mode, "show")
+        load(mode, "screen")
     import_module("scipy.special")
 
 
@@ -130,7 +130,7 @@ def _live(options: Namespace, request: Request, starts: dict[str, Request], prog
         shown, by_hand = run_screen(
             requests,
             request.mode,
-            lambda each: load(each.mode, "show").open_show(each),
+            lambda each: load(each.mode, "screen").open_show(each),
             options.ascii,
         )
     finally:

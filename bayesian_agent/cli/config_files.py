@@ -10,11 +10,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bayesian_agent.batch.result import FORMAT_VERSION
 from bayesian_agent.errors import UserError, blame, match_name, read_text
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.settings import explain
+from bayesian_agent.study.result import FORMAT_VERSION
 from bayesian_agent.text import canonical, listed
 
 _LARGEST_RESULT = 500 * 10**6

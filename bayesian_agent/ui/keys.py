@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, cast
 from bayesian_agent.ui.help import Help
 from bayesian_agent.ui.menus import PresetMenu, SettingsMenu
 from bayesian_agent.ui.player import END
+from bayesian_agent.ui.session import Notice, Session
 from bayesian_agent.ui.show import Move
-from bayesian_agent.ui.stage import Notice, Stage
 
 
 class Key(NamedTuple):
@@ -15,60 +15,64 @@ class Key(NamedTuple):
     label: str  # as the user sees them
     hint: str  # for the bottom line; empty to leave it to the help
     help: str
-    action: Callable[[Stage, str], None]  # given the name of the key that was pressed
+    action: Callable[[Session, str], None]  # given the name of the key that was pressed
     when: Literal["always", "watching", "by hand"] = "always"
 
 
-def _pause(stage: Stage, _: str) -> None:
-    stage.player.toggle_pause()
+def _pause(session: Session, _: str) -> None:
+    session.player.toggle_pause()
 
 
-def _step(stage: Stage, key: str) -> None:
-    stage.player.go_to(stage.player.at + (1 if key == "right" else -1))
+def _step(session: Session, key: str) -> None:
+    session.player.go_to(session.player.at + (1 if key == "right" else -1))
 
 
-def _jump(stage: Stage, key: str) -> None:
-    stage.player.go_to(0 if key == "home" else END, stop_at_event=key == "n")
+def _jump(session: Session, key: str) -> None:
+    session.player.go_to(0 if key == "home" else END, stop_at_event=key == "n")
 
 
-def _speed(stage: Stage, key: str) -> None:
-    stage.player.change_speed(faster=key in "+=")
+def _speed(session: Session, key: str) -> None:
+    session.player.change_speed(faster=key in "+=")
 
 
-def _restart(stage: Stage, key: str) -> None:
+def _restart(session: Session, key: str) -> None:
     if key == "R":
-        stage.new_seed()
+        session.new_seed()
     else:
-        stage.change()
+        session.change()
 
 
-def _truth(stage: Stage, _: str) -> None:
-    stage.truth = not stage.truth
+def _truth(session: Session, _: str) -> None:
+    session.truth = not session.truth
 
 
-def _move(stage: Stage, key: str) -> None:
+def _move(session: Session, key: str) -> None:
     move = "stay" if key in (" ", "enter") else cast(Move, key)
-    if refusal := stage.player.move(move):
-        stage.notice = Notice(refusal)
+    if refusal := session.player.move(move):
+        session.notice = Notice(refusal)
 
 
-def _switch(stage: Stage, key: str) -> None:
+def _switch(session: Session, key: str) -> None:
     turn = {"tab": 1, "backtab": -1}.get(key)
-    index = (stage.modes.index(stage.mode) + turn) % len(stage.modes) if turn else int(key) - 1
-    if index < len(stage.modes):
-        stage.switch_to(stage.modes[index])
+    index = (
+        (session.modes.index(session.mode) + turn) % len(session.modes) if turn else int(key) - 1
+    )
+    if index < len(session.modes):
+        session.switch_to(session.modes[index])
 
 
-def _menu(stage: Stage, key: str) -> None:
-    stage.panel = PresetMenu(stage) if key == "w" else SettingsMenu(stage)
+def _menu(session: Session, key: str) -> None:
+    session.panel = PresetMenu(session) if key == "w" else SettingsMenu(session)
 
 
-def _help(stage: Stage, _: str) -> None:
-    stage.panel = Help(stage, [(key.label, _filled(key.help, stage)) for key in active(stage)])
+def _help(session: Session, _: str) -> None:
+    session.panel = Help(
+        session, [(key.label, _filled(key.help, session)) for key in active(session)]
+    )
 
 
-def _quit(stage: Stage, _: str) -> None:
-    stage.closed = True
+def _quit(session: Session, _: str) -> None:
+    session.closed = True
 
 
 _MOVES = ("left", "right", "up", "down", " ", "enter")
@@ -79,17 +83,18 @@ _MODES = (*"123456789", "tab", "backtab")
 KEYS = (
     Key(_MOVES, "arrows", "{arrows}", "make a move; space stays", _move, "by hand"),
     Key(("escape",), "esc", "hand back", "let the agent carry on",
-        lambda stage, _: stage.player.hand_back(), "by hand"),
+        lambda session, _: session.player.hand_back(), "by hand"),
     Key(("backspace", "u"), "u", "undo", "take a move back",
-        lambda stage, _: stage.player.undo(), "by hand"),
+        lambda session, _: session.player.undo(), "by hand"),
     Key((" ",), "space", "{pause}", "pause or play", _pause, "watching"),
     Key(("left", "right"), "←→", "step", "one step back or forward", _step, "watching"),
     Key(("+", "=", "-", "_"), "+-", "speed", "faster or slower", _speed),
-    Key(("a",), "a", "agent", "the next agent, same seed", lambda stage, _: stage.next_agent()),
+    Key(("a",), "a", "agent", "the next agent, same seed", lambda session, _: session.next_agent()),
     Key(("c",), "c", "compare", "side by side, or back",
-        lambda stage, _: stage.toggle_compare()),
+        lambda session, _: session.toggle_compare()),
     Key(("t",), "t", "truth", "show or hide the truth", _truth),
-    Key(("m",), "m", "play it", "play it yourself", lambda stage, _: stage.take_over(), "watching"),
+    Key(("m",), "m", "play it", "play it yourself",
+        lambda session, _: session.take_over(), "watching"),
     Key(("w",), "w", "{preset}", "choose another {preset}", _menu),
     Key(("s",), "s", "settings", "change a setting", _menu),
     Key(("n",), "n", "next event", "on to the next event", _jump, "watching"),
@@ -104,26 +109,26 @@ KEYS = (
 _AFTER_THE_END = ("r", "R", "←→", "u", "esc")
 
 
-def active(stage: Stage) -> list[Key]:
-    now = "by hand" if stage.player.by_hand else "watching"
+def active(session: Session) -> list[Key]:
+    now = "by hand" if session.player.by_hand else "watching"
     return [key for key in KEYS if key.when in ("always", now)]
 
 
-def press(stage: Stage, name: str) -> None:
-    for key in active(stage):
+def press(session: Session, name: str) -> None:
+    for key in active(session):
         if name in key.names:
-            return key.action(stage, name)
+            return key.action(session, name)
 
 
-def hints(stage: Stage) -> list[tuple[str, str]]:
+def hints(session: Session) -> list[tuple[str, str]]:
     """Each key's label and hint, most wanted first. A Show words its own arrows."""
-    keys = [key for key in active(stage) if key.hint]
-    if stage.player.ended:
+    keys = [key for key in active(session) if key.hint]
+    if session.player.ended:
         by_label = {key.label: key for key in keys}
         keys = [by_label[label] for label in _AFTER_THE_END if label in by_label] + keys[-2:]
-    return [("" if key.names == _MOVES else key.label, _filled(key.hint, stage)) for key in keys]
+    return [("" if key.names == _MOVES else key.label, _filled(key.hint, session)) for key in keys]
 
 
-def _filled(text: str, stage: Stage) -> str:
-    pause = "pause" if stage.player.playing else "play"
-    return text.format(pause=pause, preset=stage.about.preset_kind, arrows=stage.about.arrows)
+def _filled(text: str, session: Session) -> str:
+    pause = "pause" if session.player.playing else "play"
+    return text.format(pause=pause, preset=session.about.preset_kind, arrows=session.about.arrows)

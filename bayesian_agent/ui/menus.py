@@ -8,7 +8,7 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.text import canonical, spelled
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened, width_of
-from bayesian_agent.ui.stage import Stage
+from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.widgets import dialog, paragraph
 
 _WIDTH = 110
@@ -25,8 +25,8 @@ class Row(NamedTuple):
 
 
 class _Menu(ABC):
-    def __init__(self, stage: Stage, title: str, rows: Sequence[Row], chosen: int = 0) -> None:
-        self._stage, self._title, self._rows, self._chosen = stage, title, rows, chosen
+    def __init__(self, session: Session, title: str, rows: Sequence[Row], chosen: int = 0) -> None:
+        self._session, self._title, self._rows, self._chosen = session, title, rows, chosen
         self._search = ""
         self._error = ""
 
@@ -82,7 +82,7 @@ class _Menu(ABC):
 
     def _press(self, key: str) -> None:
         if key == "escape":
-            self._stage.panel = None
+            self._session.panel = None
         elif key == "enter":
             self._enter(self._row())
         elif key in _JUMPS:
@@ -101,30 +101,30 @@ class _Menu(ABC):
 
 
 class PresetMenu(_Menu):
-    def __init__(self, stage: Stage) -> None:
-        about = stage.about
+    def __init__(self, session: Session) -> None:
+        about = session.about
         rows = [Row(name, "", text, name == about.preset) for name, text in about.presets.items()]
         chosen = next((index for index, row in enumerate(rows) if row.marked), 0)
-        super().__init__(stage, f"{about.preset_kind.capitalize()}s", rows, chosen)
+        super().__init__(session, f"{about.preset_kind.capitalize()}s", rows, chosen)
 
     def _prompt(self) -> tuple[str, str, str]:
         return "Name:", self._search, ""
 
     def _enter(self, row: Row | None) -> None:
-        self._stage.choose_preset(row.name if row else self._search.strip())
-        self._stage.panel = None
+        self._session.choose_preset(row.name if row else self._search.strip())
+        self._session.panel = None
 
 
 class SettingsMenu(_Menu):
-    def __init__(self, stage: Stage) -> None:
-        request = stage.request
+    def __init__(self, session: Session) -> None:
+        request = session.request
         changed = set(map(canonical, request.changes))
-        rows = [Row(*each, canonical(each[0]) in changed) for each in stage.about.settings]
+        rows = [Row(*each, canonical(each[0]) in changed) for each in session.about.settings]
         rows += [
             Row("seed", str(request.seed), "The same seed gives the same run."),
             Row("agent", spelled(request.agents), "Agents, as a,b. Your own is FILE.py:Class."),
         ]
-        super().__init__(stage, "Settings", rows)
+        super().__init__(session, "Settings", rows)
         self._editing: Row | None = None
         self._value: str | None = None  # None until a key is typed, which replaces the old value
 
@@ -166,12 +166,12 @@ class SettingsMenu(_Menu):
         if canonical(name) == "seed":
             if not value.isdecimal():
                 raise UserError(f"seed must be a whole number from 0 up, not '{value}'")
-            self._stage.change(seed=int(value))
+            self._session.change(seed=int(value))
         elif canonical(name) == "agent":
-            self._stage.change(agents=tuple(filter(None, map(str.strip, value.split(",")))))
+            self._session.change(agents=tuple(filter(None, map(str.strip, value.split(",")))))
         else:
-            self._stage.set(name, value)
-        self._stage.panel = None
+            self._session.set(name, value)
+        self._session.panel = None
 
 
 def _edited(text: str, key: str) -> str:

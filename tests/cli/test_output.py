@@ -98,7 +98,7 @@ def test_a_new_food_is_one_more_entry(cli, tmp_path):
     row = results(cli, *SHORT, "--beliefs", "--config", tmp_path / "mine.py")["results"][0]
     assert (row["food"], row["true_mean"]) == ("purple star", 5)
     show, canvas = (
-        load("forage", "show").open_show(read_config(tmp_path / "mine.py")["forage"]),
+        load("forage", "screen").open_show(read_config(tmp_path / "mine.py")["forage"]),
         Canvas(80, 22),
     )
     show.view(next(show.frames({})).state, canvas, False, False)

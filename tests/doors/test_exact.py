@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.doors.agents import AGENTS
+from bayesian_agent.modes.doors.model.agents import AGENTS
 
 REFERENCE = list(csv.DictReader(Path(__file__).with_name("exact.csv").read_text().splitlines()))
 

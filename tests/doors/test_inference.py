@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 
 import bayesian_agent as ba
 from bayesian_agent.beliefs import Categorical
-from bayesian_agent.modes.doors.agents import AGENTS
+from bayesian_agent.modes.doors.model.agents import AGENTS
 
 
 def beliefs(hints, agent="bayesian", **settings):

@@ -6,26 +6,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.doors.agents import AGENTS
-from bayesian_agent.modes.doors.experiments import EXPERIMENTS
+from bayesian_agent.modes.doors.model.agents import AGENTS
+from bayesian_agent.modes.doors.presets import EXPERIMENTS
+from bayesian_agent.modes.doors.screen import open_show
 from bayesian_agent.modes.doors.settings import SIDES
-from bayesian_agent.modes.doors.show import open_show
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.stage import Stage
+from bayesian_agent.ui.session import Session
 
 RECENT = f"{Path(__file__).parents[2] / 'examples' / 'doors_agent.py'}:Recent"
 
 
 class Screen:
     def __init__(self, **fields):
-        self.app = App(Stage({"doors": Request("doors", **fields)}, "doors", open_show))
+        self.app = App(Session({"doors": Request("doors", **fields)}, "doors", open_show))
 
     def after(self, *keys, size=(80, 24), unicode=True):
         for key in keys:
             self.app.press(key)
-            while self.app.stage.player.seeking:
+            while self.app.session.player.seeking:
                 self.app.let_pass(0)
         canvas = Canvas(*size, colour=unicode, unicode=unicode)
         self.app.draw(canvas)

@@ -8,10 +8,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.forage.lane import AGENTS
 from bayesian_agent.modes.forage.maps import read_walls
-from bayesian_agent.modes.forage.show import open_show
-from bayesian_agent.modes.forage.worlds import WORLDS
+from bayesian_agent.modes.forage.model.simulation import AGENTS
+from bayesian_agent.modes.forage.presets import WORLDS
+from bayesian_agent.modes.forage.screen import open_show
 from bayesian_agent.ui.canvas import Canvas
 
 EXTREMES = {

@@ -5,7 +5,7 @@ import pytest
 
 import bayesian_agent as ba
 from bayesian_agent.modes.forage.conditions import unswept_settings
-from bayesian_agent.modes.forage.lane import Lane
+from bayesian_agent.modes.forage.model.simulation import Lane
 from bayesian_agent.request import Request
 
 

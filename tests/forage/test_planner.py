@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import bayesian_agent as ba
-from bayesian_agent.modes.forage.lane import Lane
-from bayesian_agent.modes.forage.planner.routes import Routes
+from bayesian_agent.modes.forage.model.planner.routes import Routes
+from bayesian_agent.modes.forage.model.simulation import Lane
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 UNTUNED = 7777

@@ -6,10 +6,10 @@ import pytest
 
 import bayesian_agent as ba
 from bayesian_agent.api import answer
-from bayesian_agent.batch.workers import Workers
-from bayesian_agent.modes.forage.show import open_show
-from bayesian_agent.modes.forage.worlds import WORLDS
+from bayesian_agent.modes.forage.presets import WORLDS
+from bayesian_agent.modes.forage.screen import open_show
 from bayesian_agent.request import Request
+from bayesian_agent.study.workers import Workers
 
 STUDENT = "examples/forage_agent.py:Cautious"
 SHORT = {"runs": 7, "steps": 60, "energy": 3}

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy import sparse, stats
 from scipy.sparse.csgraph import shortest_path
 
-from bayesian_agent.modes.forage.lane import Lane
+from bayesian_agent.modes.forage.model.simulation import Lane
+from bayesian_agent.modes.forage.model.terrain import Maze
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.modes.forage.terrain import Maze
 
 STILL = {"foods": "good:3:0,bad:-2:0", "spawn_rate": 0, "spoil_rate": 0}
 

@@ -2,8 +2,8 @@ from itertools import islice
 
 import pytest
 
-from bayesian_agent.modes.forage.show import open_show
-from bayesian_agent.modes.forage.worlds import WORLDS
+from bayesian_agent.modes.forage.presets import WORLDS
+from bayesian_agent.modes.forage.screen import open_show
 from bayesian_agent.request import Request
 from bayesian_agent.ui.canvas import Canvas
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.restaurant import scenario_files
+from bayesian_agent.modes.restaurant import presets as scenario_files
 
 WIDE = "{ from = 0, to = 1, count = 1000 }"
 TASTES = "now = [-10, 0, 10, 20], later = [-10, 0, 10, 20]"

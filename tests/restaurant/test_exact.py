@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.restaurant import inference
-from bayesian_agent.modes.restaurant.scenario_files import CHAPTER, SHIPPED
+from bayesian_agent.modes.restaurant.model import inference
+from bayesian_agent.modes.restaurant.presets import CHAPTER, SHIPPED
 
 EXPECTED = Path(__file__).with_name("expected")
 STEPS = {"l": (-1, 0), "r": (1, 0), "u": (0, 1), "d": (0, -1)}

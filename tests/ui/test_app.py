@@ -90,7 +90,7 @@ def test_restarting_keeps_the_seed_or_changes_it(seat):
 
 def test_agents_take_turns_and_a_students_own_is_among_them():
     seat = Seat.at_toy(agents=("my.py:Own",))
-    turns = [seat.press("a") and seat.stage.request.agents[0] for _ in range(4)]
+    turns = [seat.press("a") and seat.session.request.agents[0] for _ in range(4)]
     assert turns == ["drifter", "runner", "sitter", "my.py:Own"]
 
 
@@ -143,7 +143,7 @@ class TestMenus:
         assert "How long the walk lasts." in seat.press("s")
         assert "step 12" in seat.press("enter", *"12", "enter", "end")
         seat.press("s", "enter", "erase", "enter")
-        assert seat.stage.request.changes == {}
+        assert seat.session.request.changes == {}
 
     def test_backspace_edits_the_old_value(self, seat):
         assert "step 57" in seat.press("s", "enter", "backspace", "7", "enter", "end")
@@ -197,7 +197,7 @@ class TestByHand:
             seat.app.let_pass(0.2)
         assert "step 4" in seat.look()
         assert "step 8" in seat.press("left", "left")
-        assert seat.stage.player.timeline.moves == {1: "right", 5: "left"}
+        assert seat.session.player.timeline.moves == {1: "right", 5: "left"}
         assert "step 4" in seat.press("u")
 
     def test_taking_over_hides_the_truth(self, seat):
@@ -205,7 +205,7 @@ class TestByHand:
 
     def test_restarting_keeps_the_controls(self, seat):
         assert "by hand" in seat.press("m", "right", "r")
-        assert seat.stage.player.timeline.moves == {}
+        assert seat.session.player.timeline.moves == {}
 
 
 class TestTrouble:

@@ -11,7 +11,7 @@ from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
 from bayesian_agent.ui.glyphs import cells
 from bayesian_agent.ui.keys import KEYS
-from bayesian_agent.ui.stage import Stage
+from bayesian_agent.ui.session import Session
 from tests.ui.terminal_driver import Driver, main
 from tests.ui.toy import Seat
 
@@ -37,7 +37,7 @@ SIZES = st.one_of(
 def sit_at(mode):
     requests = {each: Request(each, seed=7) for each in MODES}
     return Seat(
-        Stage(requests, mode, lambda request: load(request.mode, "show").open_show(request))
+        Session(requests, mode, lambda request: load(request.mode, "screen").open_show(request))
     )
 
 
@@ -45,7 +45,7 @@ def sit_at(mode):
 def test_back_and_then_forward_gives_the_same_screens(mode, keys):
     seat = sit_at(mode)
     screens = [seat.press(*keys)]
-    while len(screens) < 12 and not seat.stage.player.ended:
+    while len(screens) < 12 and not seat.session.player.ended:
         screens.append(seat.press("right"))
     assert len(set(screens)) == len(screens) > 2
     assert [seat.press("left") for _ in screens[1:]] == screens[-2::-1]
@@ -55,14 +55,14 @@ def test_back_and_then_forward_gives_the_same_screens(mode, keys):
 
 def test_every_preset_and_agent_on_offer_opens(mode):
     seat = sit_at(mode)
-    about = seat.stage.about
+    about = seat.session.about
     for agent in about.agents:
-        seat.stage.change(agents=(agent,) if agent else ())
+        seat.session.change(agents=(agent,) if agent else ())
         seat.press("right", "right")
-    seat.stage.change(agents=())
+    seat.session.change(agents=())
     for preset in about.presets:
         seat.press("w", *preset, "enter", "right", "right")
-        assert seat.stage.about.preset == preset
+        assert seat.session.about.preset == preset
         without_stand_in = {each for each in seat.look(200, 50) if cells(each, False) == ("?",)}
         assert without_stand_in <= {"?"}
 

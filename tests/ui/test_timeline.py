@@ -9,14 +9,14 @@ from tests.ui.toy import Seat
 
 
 def state(seat):
-    return seat.stage.player.frame.state
+    return seat.session.player.frame.state
 
 
 def test_stepping_back_does_not_run_anything_again():
     seat = Seat.at_toy(steps=3000)
     seat.press("end", "left", "home", "right", "end")
     assert state(seat)[0] == 3000
-    assert seat.stage.player.show.starts == 1
+    assert seat.session.player.show.starts == 1
 
 
 def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
@@ -24,7 +24,7 @@ def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
     seat = Seat.at_toy(steps=500)
     early = seat.press("m", "right", "escape", " ", "n")
     late = seat.press("end")
-    assert len(seat.stage.player.timeline.tape.kept) < 100
+    assert len(seat.session.player.timeline.tape.kept) < 100
     assert seat.press("home", "n") == early
     assert seat.press("end") == late
 
@@ -62,6 +62,6 @@ def test_every_frame_shown_is_the_one_that_a_fresh_run_would_give(keys):
         seat = Seat.at_toy(steps=25)
         for key in keys:
             seat.press(key)
-            player = seat.stage.player
+            player = seat.session.player
             fresh = player.show.frames(dict(player.timeline.moves))
             assert player.frame == [next(fresh) for _ in range(player.at + 1)][-1]

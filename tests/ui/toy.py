@@ -15,8 +15,8 @@ from bayesian_agent.settings import Settings
 from bayesian_agent.ui import run_screen
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.canvas import COLOURS, Canvas
+from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.show import About, Frame, Show
-from bayesian_agent.ui.stage import Stage
 from bayesian_agent.ui.widgets import box
 
 AGENTS = {"drifter": (-1, 1), "runner": (1,), "sitter": (0,)}
@@ -129,18 +129,18 @@ def requests(agents=(), **changes):
 class Seat:
     """A user in front of an App, with no terminal and no clock. The run starts paused."""
 
-    def __init__(self, stage, forgiving=False):
-        self.stage, self.app = stage, App(stage, forgiving)
+    def __init__(self, session, forgiving=False):
+        self.session, self.app = session, App(session, forgiving)
         self.press(" ")
 
     @classmethod
     def at_toy(cls, forgiving=False, **changes):
-        return cls(Stage(requests(**changes), "walk", open_toy), forgiving)
+        return cls(Session(requests(**changes), "walk", open_toy), forgiving)
 
     def press(self, *keys):
         for key in keys:
             self.app.press(key)
-            while self.stage.player.seeking and self.app.wait() is not None:
+            while self.session.player.seeking and self.app.wait() is not None:
                 self.app.let_pass(0)
         return self.look()
 

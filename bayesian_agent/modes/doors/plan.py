@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
-from bayesian_agent.modes.doors.agents import AGENTS
-from bayesian_agent.modes.doors.experiments import ALL, EXPERIMENTS, SPECIAL_SETTINGS, Experiment
+from bayesian_agent.modes.doors.model.agents import AGENTS
+from bayesian_agent.modes.doors.presets import ALL, EXPERIMENTS, SPECIAL_SETTINGS, Experiment
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.request import MOST_CONDITIONS, Request
 from bayesian_agent.settings import Layer

@@ -6,12 +6,12 @@ from os import PathLike
 from typing import Any
 
 from bayesian_agent.errors import UserError, check_memory, match_name
-from bayesian_agent.modes.forage.families import FAMILIES
-from bayesian_agent.modes.forage.lane import AGENTS, Strategy, is_planner
 from bayesian_agent.modes.forage.maps import read_walls
-from bayesian_agent.modes.forage.meals import meals_of
+from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.model.simulation import AGENTS, Strategy, is_planner
+from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.modes.forage.worlds import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.students import resolve_agents
 from bayesian_agent.text import canonical, spelled

@@ -99,7 +99,9 @@ class ForageSettings(SelectorSettings):
     @field_validator("belief")
     @classmethod
     def _name_family(cls, name: str) -> str:
-        from bayesian_agent.modes.forage.families import FAMILIES  # which itself needs this class
+        from bayesian_agent.modes.forage.model.families import (
+            FAMILIES,  # which itself needs this class
+        )
 
         return match_name(name, FAMILIES, "belief")
 

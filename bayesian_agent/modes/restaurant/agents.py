@@ -7,9 +7,9 @@ from typing import Any
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes.restaurant.distributions import read_prior, taste_names
 from bayesian_agent.modes.restaurant.entries import Entries, Entry
-from bayesian_agent.modes.restaurant.inference import Model
-from bayesian_agent.modes.restaurant.planner import Traits
-from bayesian_agent.modes.restaurant.prior import HABITS, Prior
+from bayesian_agent.modes.restaurant.model.inference import Model
+from bayesian_agent.modes.restaurant.model.planner import Traits
+from bayesian_agent.modes.restaurant.model.prior import HABITS, Prior
 from bayesian_agent.modes.restaurant.scenario import WALKER_HABITS, place_names, read_legend
 from bayesian_agent.text import spelled
 

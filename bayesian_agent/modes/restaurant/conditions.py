@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from bayesian_agent.batch.tables import Row
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.restaurant import settings
 from bayesian_agent.modes.restaurant.agents import agent_names, read_truth, with_walker
@@ -13,6 +12,7 @@ from bayesian_agent.modes.restaurant.entries import Entries
 from bayesian_agent.modes.restaurant.scenario import read_model, read_observed
 from bayesian_agent.request import Request
 from bayesian_agent.settings import MOST_RUNS
+from bayesian_agent.study.tables import Row
 from bayesian_agent.text import spelled
 
 Item = TypeVar("Item")

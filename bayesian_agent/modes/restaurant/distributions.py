@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from bayesian_agent.modes.restaurant.entries import Entries, Entry
-from bayesian_agent.modes.restaurant.planner import PLANNERS
-from bayesian_agent.modes.restaurant.prior import COURSES, HABITS, Distribution, Prior
+from bayesian_agent.modes.restaurant.model.planner import PLANNERS
+from bayesian_agent.modes.restaurant.model.prior import COURSES, HABITS, Distribution, Prior
 from bayesian_agent.text import spelled
 
 MOST_VALUES = 1000  # of one parameter or summary: each is a row of the report

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.restaurant.distributions import MOST_VALUES, read_prior, taste_names
 from bayesian_agent.modes.restaurant.entries import LARGEST, Entries, Entry
-from bayesian_agent.modes.restaurant.inference import Model
-from bayesian_agent.modes.restaurant.prior import HABITS, Prior
-from bayesian_agent.modes.restaurant.summaries import (
+from bayesian_agent.modes.restaurant.model.inference import Model
+from bayesian_agent.modes.restaurant.model.prior import HABITS, Prior
+from bayesian_agent.modes.restaurant.model.summaries import (
     Difference,
     Prefers,
     Summary,
     Tempted,
     differences,
 )
-from bayesian_agent.modes.restaurant.town import STEPS, STREET, WALL, Town, Turn
+from bayesian_agent.modes.restaurant.model.town import STEPS, STREET, WALL, Town, Turn
 from bayesian_agent.text import canonical
 
 WALKER_HABITS = tuple(name for name in HABITS if name != "planner")  # its name says which it is

@@ -13,9 +13,9 @@ from typing import Any
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes.restaurant.distributions import taste_names
 from bayesian_agent.modes.restaurant.entries import Entries, Entry
-from bayesian_agent.modes.restaurant.prior import HABITS
+from bayesian_agent.modes.restaurant.model.prior import HABITS
+from bayesian_agent.modes.restaurant.presets import load
 from bayesian_agent.modes.restaurant.scenario import WALKER_HABITS, place_names, read_legend
-from bayesian_agent.modes.restaurant.scenario_files import load
 from bayesian_agent.request import Request
 from bayesian_agent.text import canonical, spelled
 

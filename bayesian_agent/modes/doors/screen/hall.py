@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from bayesian_agent.modes.doors.screen.frames import Heard
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Moment, amount, percent
-from bayesian_agent.modes.doors.screen.scenes import Heard
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, RIGHT, SIDES
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas

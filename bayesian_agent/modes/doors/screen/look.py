@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bayesian_agent.batch.tables import Row
-from bayesian_agent.modes.doors.screen.scenes import Pair, Scene
+from bayesian_agent.modes.doors.screen.frames import Pair, Scene
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
+from bayesian_agent.study.tables import Row
 from bayesian_agent.ui.canvas import Canvas
 
 SIDE_COLOURS = ("cyan", "orange")

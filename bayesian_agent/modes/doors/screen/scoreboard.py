@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bayesian_agent.batch.tables import Row
+from bayesian_agent.modes.doors.screen.frames import Mind, Score
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Moment, chance, tug
-from bayesian_agent.modes.doors.screen.scenes import Mind, Score
 from bayesian_agent.modes.doors.settings import SIDES
+from bayesian_agent.study.tables import Row
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.charts import SERIES_COLOURS, Series, line_chart
 from bayesian_agent.ui.glyphs import shortened

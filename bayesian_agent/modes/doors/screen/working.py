@@ -1,8 +1,8 @@
 """The middle of the screen: one agent's reasoning, in this hint's numbers and in a sentence."""
 
-from bayesian_agent.modes.doors.agents import AGENTS
+from bayesian_agent.modes.doors.model.agents import AGENTS
+from bayesian_agent.modes.doors.screen.frames import Mind, Pair, Working
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Moment, amount, chance, tug
-from bayesian_agent.modes.doors.screen.scenes import Mind, Pair, Working
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened

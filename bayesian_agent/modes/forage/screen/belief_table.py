@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.modes.forage.meals import meals_of
+from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.screen.frames import Scene
 from bayesian_agent.modes.forage.screen.looks import Look, signed
-from bayesian_agent.modes.forage.screen.moments import Scene
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.charts import hills

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.arrays import Ints
-from bayesian_agent.modes.forage.nature import CONTEXT_NAMES
+from bayesian_agent.modes.forage.model.nature import CONTEXT_NAMES
+from bayesian_agent.modes.forage.model.terrain import Maze, regions_of, terrain_of
+from bayesian_agent.modes.forage.screen.frames import Scene
 from bayesian_agent.modes.forage.screen.looks import Look, agent_colour
-from bayesian_agent.modes.forage.screen.moments import Scene
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.modes.forage.terrain import Maze, regions_of, terrain_of
 from bayesian_agent.ui.canvas import Canvas
 
 # Columns and rows to a cell, largest first. A terminal's characters are twice as tall as wide.

@@ -1,8 +1,8 @@
 """The answer to "why did it do that?", in words, from the reasons that the step recorded."""
 
+from bayesian_agent.modes.forage.model.messages import Option
+from bayesian_agent.modes.forage.screen.frames import YOU, Scene
 from bayesian_agent.modes.forage.screen.looks import Look, signed
-from bayesian_agent.modes.forage.screen.moments import YOU, Scene
-from bayesian_agent.modes.forage.senses import Option
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Span
 

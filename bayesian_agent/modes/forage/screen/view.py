@@ -4,9 +4,9 @@ from collections import Counter
 
 from bayesian_agent.modes.forage.screen import story
 from bayesian_agent.modes.forage.screen.belief_table import BeliefTable
+from bayesian_agent.modes.forage.screen.frames import YOU, Moment, Scene
 from bayesian_agent.modes.forage.screen.ground import Ground
 from bayesian_agent.modes.forage.screen.looks import Look, agent_colour, looks_of
-from bayesian_agent.modes.forage.screen.moments import YOU, Moment, Scene
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import Series, line_chart, sparkline

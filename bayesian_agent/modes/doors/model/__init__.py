@@ -1,0 +1,1 @@
+"""The game, its players and their exact scores."""

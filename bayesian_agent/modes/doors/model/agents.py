@@ -1,0 +1,167 @@
+"""The players. Each is a rule for remembering hints, and for scoring the doors from that memory.
+
+A memory is an array with a column for each run. Rules never change one, but return the next, so
+the same rule serves the simulation, the screen and the exact enumeration.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.beliefs.categorical import Categorical
+from bayesian_agent.draws import Draws
+from bayesian_agent.modes.doors.model.inference import Model
+from bayesian_agent.modes.doors.model.world import Hint
+from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
+from bayesian_agent.selectors import SELECTORS, Selector, Thompson
+
+Memory = NDArray[Any]
+
+_DOORS = np.array([[LEFT], [RIGHT]])
+_NO_DRAWS = Draws(np.zeros(1, np.uint64))
+# Scores closer than this share of the stakes are a tie: left, left, right, right must be one,
+# although logarithms added in a different order round differently.
+_ROUNDING = 1e-9
+
+
+@dataclass(slots=True)
+class Pick:
+    """The door named in each run, and why."""
+
+    door: Ints
+    scores: Floats | None = None  # (doors, runs)
+    explored: Bools | None = None
+
+
+class Rule(ABC):
+    selector = Selector()
+    tolerance = 0.0
+
+    def start(self, runs: int) -> Memory:
+        return np.zeros((2, runs), np.int16)
+
+    def wait(self, memory: Memory) -> Memory:
+        """The memory once time has passed between two hints."""
+        return memory
+
+    @abstractmethod
+    def hear(self, memory: Memory, hint: Hint) -> Memory: ...
+
+    def belief(self, memory: Memory) -> Floats | None:
+        """The probability of each side, if the rule holds one: (sides, runs)."""
+        return None
+
+    def scores(self, memory: Memory, draws: Draws) -> Floats:
+        return memory.astype(np.float32)
+
+    def pick(self, memory: Memory, draws: Draws) -> Pick:
+        scores = self.scores(memory, draws)
+        choice = self.selector.choose(scores, draws, tolerance=self.tolerance)
+        return Pick(choice.option, scores, choice.explored)
+
+    def chances(self, memory: Memory) -> Floats:
+        """How often `pick` would name each door, over all its draws: (doors, runs)."""
+        return self._shares(self.scores(memory, _NO_DRAWS))
+
+    def _shares(self, scores: Floats) -> Floats:
+        best = scores >= scores.max(axis=0) - self.tolerance
+        epsilon = self.selector.epsilon
+        return (1 - epsilon) * best / best.sum(axis=0) + epsilon / 2
+
+
+class Coin(Rule):
+    def hear(self, memory: Memory, hint: Hint) -> Memory:
+        return memory  # no votes, so always a tie
+
+
+class FirstHint(Rule):
+    def hear(self, memory: Memory, hint: Hint) -> Memory:
+        return memory + (hint.said == _DOORS) if hint.number == 1 else memory
+
+
+class Majority(Rule):
+    def hear(self, memory: Memory, hint: Hint) -> Memory:
+        return memory + (hint.said == _DOORS)
+
+
+class Bayesian(Rule):
+    """Its memory is a Categorical belief's log weights, and its scores are rewards."""
+
+    def __init__(self, model: Model, payoffs: Floats, selector: Selector, told: bool) -> None:
+        self.model = model
+        self.payoffs = payoffs
+        self.selector = selector
+        self.told = told
+        self.tolerance = _ROUNDING * float(np.ptp(payoffs, axis=1).max())
+
+    def start(self, runs: int) -> Memory:
+        return self.model.prior(runs).log_weight
+
+    def wait(self, memory: Memory) -> Memory:
+        return self.model.predict(Categorical(memory)).log_weight
+
+    def hear(self, memory: Memory, hint: Hint) -> Memory:
+        return self.model.update(Categorical(memory), hint.said, self.turn(hint)).log_weight
+
+    def turn(self, hint: Hint) -> int | Ints:
+        """Whose turn it is among the sensors, as far as this agent knows."""
+        return hint.number - 1 + (hint.first_sensor if self.told else 0)
+
+    def belief(self, memory: Memory) -> Floats:
+        return self.model.sides(Categorical(memory)).probabilities
+
+    def scores(self, memory: Memory, draws: Draws) -> Floats:
+        rewards = self.model.sides(Categorical(memory)).payoffs(self.payoffs)
+        return self.selector.score(rewards, draws.each(2))
+
+    def chances(self, memory: Memory) -> Floats:
+        if isinstance(self.selector, Thompson):
+            # It draws a side from its belief, and then acts as if it were sure of that side.
+            return self._shares(self.payoffs.T) @ self.belief(memory)
+        return super().chances(memory)
+
+
+def _bayesian(
+    selector: str = "greedy", told: bool = False, **believes: Any
+) -> Callable[[DoorsSettings], Rule]:
+    """A Bayesian whose model is the true one, apart from what it `believes`."""
+
+    def build(settings: DoorsSettings) -> Rule:
+        model = replace(Model.true(settings), **believes)
+        return Bayesian(model, settings.payoffs, SELECTORS[selector](settings), told)
+
+    return build
+
+
+class Kind(NamedTuple):
+    description: str
+    build: Callable[[DoorsSettings], Rule]
+
+
+def _trusting(quality: float) -> Kind:
+    description = f"Bayes, believing that every hint is right {quality * 100:g}% of the time"
+    return Kind(description, _bayesian(qualities=(quality,), starts=1))
+
+
+AGENTS = {
+    "random": Kind("tosses a coin", lambda _: Coin()),
+    "no_update": Kind("follows the first hint", lambda _: FirstHint()),
+    "frequentist": Kind("follows the majority of the hints", lambda _: Majority()),
+    "bayesian": Kind("Bayes with the true model, then the higher expected reward", _bayesian()),
+    "bayesian_static": Kind("Bayes, believing that the prize never moves", _bayesian(p_switch=0)),
+    "bayesian_agnostic": Kind(
+        "Bayes, believing that the prize is hidden anew for each hint", _bayesian(p_switch=0.5)
+    ),
+    "bayesian_high": _trusting(0.95),
+    "bayesian_low": _trusting(0.6),
+    "bayesian_average": _trusting(0.775),
+    "bayesian_told": Kind("Bayes, told which sensor starts", _bayesian(told=True, starts=1)),
+    "thompson": Kind("the true belief, acting on one draw from it", _bayesian("thompson")),
+    "ucb": Kind("the true belief, adding ucb_c standard deviations of hope", _bayesian("ucb")),
+    "epsilon": Kind("the true belief, but sometimes a coin", _bayesian("epsilon")),
+}

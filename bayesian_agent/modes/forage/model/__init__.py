@@ -1,0 +1,1 @@
+"""The world, the foragers and what they believe."""

@@ -1,0 +1,40 @@
+"""Playing by hand: the user moves the first forager, and its own agent does when they do not."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesian_agent.draws import Draws
+from bayesian_agent.modes.forage.model.grid import Grid
+from bayesian_agent.modes.forage.model.knowledge import Update
+from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
+from bayesian_agent.modes.forage.model.simulation import Lane
+from bayesian_agent.selectors import NOTHING
+
+
+class Hand:
+    """An agent for a lane of one run. It eats what it steps on, and learns as any other does."""
+
+    def __init__(self, lane: Lane) -> None:
+        self.lane = lane
+        self.cell: int | None = None
+        lane.drive(self)
+
+    def send_to(self, cell: int | None) -> None:
+        """Where to go at the next step: a neighbouring cell, or without a grid a plate."""
+        self.cell = cell
+        if cell is not None and isinstance(self.lane.world, Grid):
+            self.lane.world.target[0] = NOTHING
+
+    def decide(self, offer: Offer, draws: Draws) -> Decision:
+        decision = self.lane.minds.decide(offer, draws)
+        if self.cell is None:
+            return decision
+        there = ((offer.body == 0) & (offer.cell == self.cell)).nonzero()[0]
+        entry = decision.entry.copy()
+        step = np.full(len(draws), NOTHING) if decision.step is None else decision.step.copy()
+        entry[0], step[0] = there[0] if len(there) else NOTHING, self.cell
+        return replace(decision, entry=entry, step=step)
+
+    def learn(self, outcome: Outcome) -> list[Update]:
+        return self.lane.minds.learn(outcome)

@@ -1,0 +1,71 @@
+"""The truth: what a food is really worth, here and now. No agent sees it but the oracles."""
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.draws import Draws
+from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.model.messages import Meals
+from bayesian_agent.modes.forage.model.terrain import terrain_of
+from bayesian_agent.modes.forage.settings import ForageSettings
+
+CONTEXT_NAMES = {"time": ("day", "night"), "hunger": ("fed", "hungry")}
+
+
+class Nature:
+    def __init__(self, settings: ForageSettings, draws: Draws) -> None:
+        self.settings, self.terrain, self.runs = settings, terrain_of(settings), len(draws)
+        self.meals = meals_of(settings)
+        ranked = self.meals.means.argsort(kind="stable")
+        # In the second context the best food has the worst one's mean, and so on inward.
+        self._means = np.stack([self.meals.means, self.meals.means[ranked[::-1]][ranked.argsort()]])
+
+        # Each food in each run has its own best season, and its own direction of good ground.
+        foods = draws.each(len(ranked))
+        if settings.drift:
+            self._season = foods.uniform("season")
+        if settings.relief:
+            self._crest = foods.uniform("crest")
+            heading = 2 * np.pi * foods.uniform("heading")
+            wavelength = 1.5 * max(self.terrain.width, self.terrain.height)
+            self._slope_x, self._slope_y = np.stack([np.cos(heading), np.sin(heading)]) / wavelength
+
+    def context(self, tick: int, energy: Floats) -> Ints | None:
+        """Each body's context, 0 or 1, where the world has any."""
+        if self.settings.context == "time":
+            return np.full(len(energy), max(tick - 1, 0) // self.settings.day_length % 2)
+        if self.settings.context == "hunger":
+            return (energy < self.settings.hungry_below).astype(np.intp)
+        return None
+
+    def mean(
+        self, kind: Ints, body: Ints, cell: Ints, context: Ints | None, tick: int | Ints
+    ) -> Floats:
+        """The true mean, for arguments that broadcast together."""
+        settings = self.settings
+        mean = self._means[0].take(kind) if context is None else self._means[context, kind]
+        if not settings.drift and not settings.relief:
+            return mean
+        food = kind * self.runs + body % self.runs
+        if settings.drift:
+            mean = mean + settings.drift * _wave(
+                tick / settings.year_length + self._season.take(food)
+            )
+        if settings.relief:
+            along = self._slope_x.take(food) * self.terrain.x.take(cell)
+            along += self._slope_y.take(food) * self.terrain.y.take(cell)
+            mean = mean + settings.relief * _wave(along + self._crest.take(food))
+        return mean.clip(self.meals.lowest, self.meals.highest)
+
+    def serve(
+        self, body: Ints, kind: Ints, cell: Ints, context: Ints | None, draws: Draws
+    ) -> Meals:
+        """A meal for each of these bodies. `context` and `draws` are for all bodies."""
+        context = None if context is None else context[body]
+        mean = self.mean(kind, body, cell, context, draws.tick)
+        return Meals(body, kind, cell, context, self.meals.draw(mean, kind, draws[body]))
+
+
+def _wave(turns: Floats) -> Floats:
+    """A sine, in single precision for speed, and therefore taken within one turn."""
+    return np.sin((2 * np.pi * (turns - np.floor(turns))).astype(np.float32)).astype(float)

@@ -1,0 +1,97 @@
+"""How well each strategy did in each run of a lane."""
+
+import numpy as np
+
+from bayesian_agent.arrays import Bools, Floats
+from bayesian_agent.modes.forage.model.buffet import Buffet
+from bayesian_agent.modes.forage.model.simulation import Lane
+from bayesian_agent.modes.forage.model.terrain import regions_of
+
+
+class Score:
+    """One strategy's figures as they stand: each is (runs,), the mean over its foragers.
+
+    Where foragers breed, those are its living ones, and it survives while any is left.
+    """
+
+    def __init__(self, lane: Lane, strategy: int) -> None:
+        self.lane, self.strategy, self.foragers = lane, strategy, lane.foragers
+        self.breeding = lane.settings.breeding
+        members = self.foragers.strategy == strategy
+        self.members: Bools = members & self.foragers.alive if self.breeding else members
+        self.population = self.by_run(self.members).sum(axis=0)
+        # With more strategies than seats, each sits some runs out.
+        self.took_part: Bools = (self.population > 0) | self.breeding
+
+    def by_run(self, values: np.ndarray) -> np.ndarray:
+        """(..., bodies) as (..., seats, runs)."""
+        return values.reshape(*values.shape[:-1], -1, self.foragers.runs)
+
+    def total(self, values: np.ndarray) -> Floats:
+        # A running sum adds in one order, however many runs there are.
+        return self.by_run(np.where(self.members, values, 0.0)).cumsum(axis=-2)[..., -1, :]
+
+    def mean(self, values: np.ndarray) -> Floats:
+        return self.total(values) / np.maximum(self.population, 1)
+
+    @property
+    def energy(self) -> Floats:
+        return self.mean(self.foragers.energy)
+
+    @property
+    def survival(self) -> Floats:
+        return self.mean(self.foragers.alive)
+
+    @property
+    def lifetime(self) -> Floats:
+        if self.breeding:
+            last_death = self.foragers.last_death(self.strategy)
+            return np.where(self.population > 0, self.foragers.tick, last_death).astype(float)
+        return self.mean(self.foragers.lifetime)
+
+    def regret(self, oracle: "Score | None") -> Floats | None:
+        if isinstance(self.lane.world, Buffet):
+            return self.mean(self.lane.world.regret)
+        return None if oracle is None else oracle.energy - self.energy
+
+
+def true_means(lane: Lane) -> Floats:
+    """The truth behind each belief in the lane's table, when its forager was last alive.
+
+    For a belief that is blind to place or context, it is the average over those.
+    """
+    settings, (contexts, _, kinds, minds) = lane.settings, lane.knowledge.shape
+    tick = lane.foragers.lifetime.reshape(-1, minds).max(axis=0)
+    cells = regions_of(settings)[1] if settings.relief or settings.spatial else np.zeros(1, int)
+    kind, mind = np.arange(kinds)[:, None], np.arange(minds)
+    truth = np.zeros(lane.knowledge.shape)
+    cases = [
+        (context, region)
+        for context in range(1 + (settings.context != "none"))
+        for region in range(len(cells))
+    ]
+    for context, region in cases:
+        mean = lane.nature.mean(kind, mind, cells[region], np.array(context), tick)
+        truth[context % contexts, region if settings.spatial else 0] += mean
+    return truth / (len(cases) / truth[..., 0, 0].size)
+
+
+def learned(lane: Lane) -> dict[str, np.ndarray]:
+    """What each body has learned, beside the truth: (contexts, regions, kinds, bodies)."""
+    knowledge = lane.knowledge
+    truth, tasted = true_means(lane), knowledge.count > 0
+    low, high = knowledge.in_energy(knowledge.table[tasted]).interval()
+    covered = np.zeros(knowledge.shape, bool)
+    slack = 1e-9 * (1 + np.abs(truth[tasted]))  # a noiseless food's interval is a single point
+    covered[tasted] = (low - slack <= truth[tasted]) & (truth[tasted] <= high + slack)
+    belief = knowledge.in_energy(knowledge.table)
+    by_mind = {
+        "true_mean": truth,
+        "meals": knowledge.count,
+        "mean": belief.mean,
+        "sd": belief.sd,
+        "tasted": tasted,
+        "covered": covered,
+    }
+    copies = len(lane.draws) // knowledge.minds
+    return {name: np.tile(values, copies) for name, values in by_mind.items()}

@@ -1,0 +1,1 @@
+"""The town, the walkers and the inference about them."""

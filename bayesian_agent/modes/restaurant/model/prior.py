@@ -1,0 +1,123 @@
+"""The prior: independent parameters, whose every combination is a hypothesis."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.modes.restaurant.model.planner import Traits
+
+HABITS = ("discount", "planner", "alpha", "time_cost")  # the parameters that are not tastes
+COURSES = ("now", "later")
+
+
+@dataclass(frozen=True)
+class Distribution:
+    values: tuple[Any, ...]
+    probabilities: tuple[float, ...]
+
+    @property
+    def possible(self) -> list[Any]:
+        pairs = zip(self.values, self.probabilities, strict=True)
+        return [value for value, probability in pairs if probability]
+
+
+@dataclass(frozen=True)
+class Prior:
+    parameters: Mapping[str, Distribution]  # HABITS, then tastes such as "Veg.now"
+    places: Mapping[str, tuple[str, str]]  # the parameters that say what each pays now and later
+
+    @cached_property
+    def varying(self) -> list[str]:
+        return [name for name, each in self.parameters.items() if len(each.values) > 1]
+
+    @property
+    def size(self) -> int:
+        return math.prod(len(each.values) for each in self.parameters.values())
+
+    def traits(self, values: Mapping[str, Any], axes: int = 0) -> Traits:
+        """The walker that has these values of the parameters."""
+        meals = {place: (values[now], values[later]) for place, (now, later) in self.places.items()}
+        naive = values["planner"] == "naive"
+        return Traits(naive, values["discount"], values["alpha"], values["time_cost"], meals, axes)
+
+    def blocks(self, most: int) -> Iterator["Block"]:
+        """The grid, cut into blocks of one planner and at most `most` hypotheses."""
+        widths = {"planner": 1}
+        # Whole axes go to the habits and to the last tastes, where NumPy's inner loops run.
+        for name in dict.fromkeys([*HABITS, *reversed(list(self.parameters))]):
+            if name not in widths:
+                count = len(self.parameters[name].values)
+                widths[name] = math.ceil(count / math.ceil(count / most))
+                most //= widths[name]
+        cuts = [
+            [
+                range(len(each.values))[start : start + widths[name]]
+                for start in range(0, len(each.values), widths[name])
+                if any(each.probabilities[start : start + widths[name]])
+            ]
+            for name, each in self.parameters.items()
+        ]
+        for ranges in product(*cuts):
+            yield Block(self, dict(zip(self.parameters, ranges, strict=True)))
+
+
+@dataclass(frozen=True)
+class Block:
+    """A box within the grid. Each parameter that varies in it has an array axis of its own."""
+
+    prior: Prior
+    ranges: Mapping[str, range]  # which of each parameter's values it covers
+
+    @cached_property
+    def axes(self) -> list[str]:
+        return [name for name, covered in self.ranges.items() if len(covered) > 1]
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(self.ranges[name]) for name in self.axes)
+
+    @cached_property
+    def traits(self) -> Traits:
+        parameters = self.prior.parameters
+        values = {name: self._along(name, each.values) for name, each in parameters.items()}
+        return self.prior.traits(values, len(self.axes))
+
+    @property
+    def patient(self) -> Traits:
+        """The same walkers without discounting, which makes the two planners one."""
+        return replace(self.traits, discount=0.0, naive=False)
+
+    def log_prior(self) -> Floats:
+        """Independent parameters multiply. One number for each hypothesis, flat."""
+        parameters = self.prior.parameters
+        chances = [self._along(name, parameters[name].probabilities) for name in self.prior.varying]
+        with np.errstate(divide="ignore"):
+            return self.flat(sum(map(np.log, chances), 0.0))
+
+    def index(self, name: str) -> Ints:
+        """Which of a parameter's values each hypothesis has."""
+        return self._along(name, range(self.ranges[name].stop))
+
+    def flat(self, array: Any) -> Any:
+        """An array that may lack some axes, with one entry for each hypothesis."""
+        whole = np.empty(self.shape, np.result_type(array))
+        whole[...] = array
+        return whole.ravel()
+
+    def hypothesis(self, number: int) -> tuple[int, ...]:
+        """The index of each parameter's value in one entry of a flat array."""
+        offsets = dict(zip(self.axes, np.unravel_index(number, self.shape), strict=True))
+        return tuple(covered[offsets.get(name, 0)] for name, covered in self.ranges.items())
+
+    def _along(self, name: str, per_value: Any) -> Any:
+        covered = self.ranges[name]
+        if len(covered) == 1:
+            return per_value[covered.start]
+        shape = [-1 if axis == name else 1 for axis in self.axes]
+        return np.array(per_value[covered.start : covered.stop]).reshape(shape)

@@ -1,0 +1,164 @@
+"""The model run forwards: a walker with known traits, on the shared engine."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.beliefs import Normal
+from bayesian_agent.draws import Draws
+from bayesian_agent.engine import Step, simulate
+from bayesian_agent.modes.restaurant.model.planner import Traits, plan
+from bayesian_agent.modes.restaurant.model.town import STAND_STILL, STEPS, State, Town, Turn
+from bayesian_agent.selectors import NOTHING, Softmax, log_softmax
+
+MOVES = (*STEPS, STAND_STILL)
+RUNS_AT_ONCE = 20_000
+LIKELY = 0.001  # a path at least this probable is listed
+
+
+class Route(NamedTuple):
+    moves: str
+    end: State
+    probability: float
+
+
+class Policy:
+    """One walker's plan for a whole town, in tables of (MOVES, numbered states)."""
+
+    def __init__(self, town: Town, traits: Traits) -> None:
+        self.town, self.alpha = town, traits.alpha
+        self.states = town.states
+        self.numbers = {state: number for number, state in enumerate(self.states)}
+        self.utility = np.zeros((len(MOVES), len(self.states)))
+        self.leads_to = np.full(self.utility.shape, NOTHING)
+        self._foreseen: dict[State, bytes] = {}  # the move it expects there, from each delay
+        for state, utility, foreseen in plan(town, traits):
+            number = self.numbers[state]
+            options = [MOVES.index(move) for move in town.moves(state)]
+            self.utility[options, number] = utility[:, 0]
+            self.leads_to[options, number] = [
+                self.numbers[town.after(state, move)] for move in town.moves(state)
+            ]
+            self._foreseen[state] = foreseen.argmax(axis=0).astype(np.uint8).tobytes()
+
+    def utilities(self, state: State) -> dict[str, float]:
+        column = self.utility[:, self.numbers[state]].tolist()
+        return {move: column[MOVES.index(move)] for move in self.town.moves(state)}
+
+    def chances(self, state: State) -> dict[str, float]:
+        utilities = self.utilities(state)
+        if len(utilities) < 2:
+            return dict.fromkeys(utilities, 1.0)
+        chances = np.exp(log_softmax(np.array(list(utilities.values())), self.alpha))
+        return dict(zip(utilities, chances.tolist(), strict=True))
+
+    def intended(self, state: State) -> tuple[list[Turn], State]:
+        """The route that the walker, from here, thinks likeliest at every turn; and its end."""
+        route: list[Turn] = []
+        while moves := list(self.town.moves(state)):
+            by_delay = self._foreseen[state]  # a sophisticated walker has one for all delays
+            route.append((state, moves[by_delay[min(len(route), len(by_delay) - 1)]]))
+            state = self.town.after(*route[-1])
+        return route, state
+
+    @cached_property
+    def expected_turns(self) -> dict[Turn, float]:
+        """How often one walk takes each turn, on average, leaving out the all but impossible."""
+        visits = defaultdict(float, {self.town.first: 1.0})
+        turns = {}
+        for state in self.states:  # in order of time
+            if visits.get(state, 0) > 1e-15:
+                for move, chance in self.chances(state).items():
+                    turns[state, move] = visits[state] * chance
+                    visits[self.town.after(state, move)] += turns[state, move]
+        return turns
+
+    @cached_property
+    def endings(self) -> dict[str | None, float]:
+        """The probability of ending at each place, or (None) on the street."""
+        endings = dict.fromkeys([*dict(self.town.legend).values(), None], 0.0)
+        for turn, share in self.expected_turns.items():
+            if not self.town.moves(end := self.town.after(*turn)):
+                endings[self.town.destination(end)] += share
+        return endings if self.expected_turns else endings | {None: 1.0}
+
+    @cached_property
+    def likely_routes(self) -> list[Route]:
+        """Every path of probability LIKELY or more, or else the best one found; likeliest first.
+
+        At most 1 / LIKELY beginnings can be that probable, so following so many misses none.
+        """
+        chances = cache(self.chances)
+        begun, finished = [Route("", self.town.first, 1.0)], []
+        while begun:
+            finished += [route for route in begun if not chances(route.end)]
+            longer = (
+                Route(moves + move, self.town.after(state, move), probability * chance)
+                for moves, state, probability in begun
+                for move, chance in chances(state).items()
+                if chance
+            )
+            begun = heapq.nlargest(round(1 / LIKELY), longer, key=itemgetter(2))
+        finished.sort(key=itemgetter(2), reverse=True)
+        return [route for route in finished if route.probability >= LIKELY] or finished[:1]
+
+
+# Every chunk of a walker's runs needs the same plan.
+policy_for = lru_cache(maxsize=3)(Policy)
+
+
+class Streets:
+    """The environment: which numbered state each run is in."""
+
+    def __init__(self, leads_to: Ints, runs: int, start: int) -> None:
+        self.leads_to = leads_to
+        self.at = np.full(runs, start)
+
+    @property
+    def finished(self) -> bool:
+        return bool((self.leads_to[:, self.at] == NOTHING).all())
+
+    def observe(self, draws: Draws) -> Ints:
+        return self.at
+
+    def act(self, move: Ints, draws: Draws) -> Ints:
+        self.at = np.where(move == NOTHING, self.at, self.leads_to[move, self.at])
+        return self.at
+
+
+@dataclass(frozen=True)
+class Walker:
+    """The agent. It knows the town and itself, so it has nothing to learn."""
+
+    policy: Policy
+
+    def decide(self, at: Ints, draws: Draws) -> Ints:
+        utility: Floats = self.policy.utility[:, at]
+        certain = Normal(utility, np.zeros(()), np.zeros(()))
+        selector = Softmax(alpha=self.policy.alpha)
+        worth = selector.score(certain, draws.each(len(MOVES)))
+        worth[self.policy.leads_to[:, at] == NOTHING] = -np.inf
+        return selector.choose(worth, draws).option
+
+    def learn(self, arrived: Ints) -> None:
+        pass
+
+
+def walk(
+    policy: Policy, seed: int, runs: range, start: State | None = None
+) -> Iterator[Step[Ints, Ints, Ints, None]]:
+    """Each step holds every run's state, its move (NOTHING once it is over) and its next state."""
+    streets = Streets(policy.leads_to, len(runs), policy.numbers[start or policy.town.first])
+    return simulate(streets, Walker(policy), Draws.for_runs(seed, runs))
+
+
+def one_walk(policy: Policy, seed: int, run: int, start: State | None = None) -> list[Turn]:
+    steps = walk(policy, seed, range(run, run + 1), start)
+    return [(policy.states[step.observation[0]], MOVES[step.decision[0]]) for step in steps]

@@ -1,0 +1,234 @@
+"""The figures. Each imports matplotlib only when it is drawn, because that is slow."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bayesian_agent.modes.restaurant.model.town import WALL, Town, Turn
+from bayesian_agent.modes.restaurant.report.findings import brief
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import FigureBase
+
+    from bayesian_agent.modes.restaurant.report.observed import Analysis
+    from bayesian_agent.modes.restaurant.report.recovery import Recovery
+    from bayesian_agent.modes.restaurant.report.walks import Outing
+
+_MOST_PANELS = 12
+_MOST_LINES = 4  # paths on one map
+
+
+def prior_and_posterior(analysis: "Analysis", figure: "FigureBase") -> None:
+    """The town with the observed paths, and a bar chart for each variable."""
+    from bayesian_agent.study import plots
+
+    prior, posterior = analysis.beliefs[0], analysis.beliefs[-1]
+    for name, axes in _beside_town(figure, analysis).items():
+        values = analysis.model.variables[name]
+        order = sorted(range(len(values)), key=values.__getitem__)
+        x = np.arange(len(values))
+        axes.bar(x - 0.2, prior.marginals[name][order], 0.4, color="0.72", label="prior")
+        axes.bar(
+            x + 0.2, posterior.marginals[name][order], 0.4, color=plots.colour(0), label="posterior"
+        )
+        every = math.ceil(len(values) / 5)
+        axes.set_xticks(x[::every], [brief(values[at]) for at in order[::every]])
+        axes.grid(axis="x", visible=False)
+        if (tallest := max(prior.marginals[name].max(), posterior.marginals[name].max())) < 0.2:
+            top = math.ceil(tallest * 50) / 50  # on the shared scale these bars would vanish
+            axes.set(ylim=(0, top), yticks=[0, top])
+    if analysis.model.variables:
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower right", ncols=2)
+
+
+def beliefs_by_move(analysis: "Analysis", figure: "FigureBase") -> None:
+    """The town, and each variable's posterior after each move."""
+    from bayesian_agent.study import plots
+
+    steps = analysis.steps()
+    for name, axes in _beside_town(
+        figure, analysis, "move (up to three likeliest values of each)"
+    ).items():
+        chances = np.array([belief.marginals[name] for belief in analysis.beliefs])
+        for series, at in enumerate(_most_probable(chances, 3)):
+            label = brief(analysis.model.variables[name][at])
+            plots.curve(axes, range(len(steps)), chances[:, at], None, label, series)
+        if len(steps) <= 16:
+            axes.set_xticks(range(len(steps)), [step["move"] or "" for step in steps])
+        axes.legend(fontsize=9, handlelength=1.6, labelspacing=0.2)
+
+
+def swept_beliefs(analyses: Sequence["Analysis"], figure: "FigureBase") -> None:
+    """Each variable's final posterior against the first swept setting."""
+    from bayesian_agent.study import plots
+
+    swept = list(analyses[0].condition.swept)
+    names = dict.fromkeys(name for each in analyses for name in each.model.variables)
+    _title(figure, f"{analyses[0].condition.name}: the posterior as {swept[0]} changes")
+    for name, axes in _panels(figure, names, f"{swept[0]} (the likeliest values of each)").items():
+        rows = [
+            each.condition.swept | {"is": value, "posterior": chance}
+            for each in analyses
+            if name in each.model.variables
+            for value, chance in zip(
+                each.model.variables[name], each.beliefs[-1].marginals[name], strict=True
+            )
+        ]
+        ranked = dict.fromkeys(row["is"] for row in sorted(rows, key=lambda row: -row["posterior"]))
+        shown = list(ranked)[: 2 if swept[1:] else 3]
+        rows = sorted((row for row in rows if row["is"] in shown), key=lambda row: row["is"])
+        plots.sweep(axes, rows, swept, "posterior", ["is"])
+        _small_legend(axes)
+
+
+def likely_routes(outings: Sequence["Outing"], figure: "FigureBase") -> None:
+    """A map for each walker, with its likeliest paths."""
+    _title(figure, f"{outings[0].condition.name}: each walker's likeliest paths")
+    tiles = figure.subfigures(1, len(outings), squeeze=False)[0]
+    for outing, tile in zip(outings, tiles, strict=True):
+        paths = [
+            (f"{_cut(route.moves)}  {route.probability:.3g}", list(outing.town.follow(route.moves)))
+            for route in outing.routes[:_MOST_LINES]
+        ]
+        _draw_town(tile, outing.town, paths)
+        tile.suptitle(outing.truth.agent, fontsize=14)
+
+
+def swept_endings(outings: Sequence["Outing"], figure: "FigureBase") -> None:
+    """Where each walker ends, against the first swept setting."""
+    from bayesian_agent.study import plots
+
+    swept = list(outings[0].condition.swept)
+    _title(figure, f"{outings[0].condition.name}: where the walk ends as {swept[0]} changes")
+    agents = dict.fromkeys(each.truth.agent for each in outings)
+    for agent, axes in _panels(figure, agents, swept[0]).items():
+        rows = [
+            each.condition.swept | {"place": place or "out of time", "probability": chance}
+            for each in outings
+            for place, chance in each.endings.items()
+            if each.truth.agent == agent
+        ]
+        plots.sweep(axes, rows, swept, "probability", ["place"])
+        axes.set(xlabel="", ylabel="")
+    plots.legend(figure, axes)
+
+
+def recovery(recoveries: Sequence["Recovery"], figure: "FigureBase") -> None:
+    """The probability of each variable's true value, as walks come in."""
+    from bayesian_agent.study import plots
+
+    _title(figure, f"{recoveries[0].condition.name}: does the posterior find the walker?")
+    names = dict.fromkeys(name for each in recoveries for name in each.answers)
+    panels = _panels(figure, names, "walks seen (dotted: after a million more)", "P(true value)")
+    lines: dict[str, Any] = {}
+    for name, axes in panels.items():
+        for series, each in enumerate(recoveries):
+            if name in each.answers:
+                *chances, limit = each.on_truth(name)
+                label = ", ".join([each.truth.agent, *each.condition.assignments])
+                plots.points(
+                    axes, each.walks, chances, None, label, series, linestyle="-", markersize=4
+                )
+                axes.axhline(limit, color=plots.colour(series), linestyle=":", linewidth=1.5)
+        axes.set_xscale("symlog", linthresh=1, linscale=0.4)
+        axes.set_xlim(left=0)
+        lines |= dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
+        if len(truths := {each.answers.get(name) for each in recoveries} - {None}) == 1:
+            axes.set_title(plots.plain(f"{_cut(name)} = {brief(*truths)}"), fontsize=13)
+    if len(lines) > 1:
+        figure.legend(
+            list(lines.values())[:20], list(lines)[:20], loc="outside right center", fontsize=11
+        )
+
+
+def _beside_town(
+    figure: "FigureBase", analysis: "Analysis", x_label: str = ""
+) -> dict[str, "Axes"]:
+    _title(figure, analysis.condition.title or analysis.condition.name)
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
+    walks = [(_cut(str(walk)), walk.turns) for walk in analysis.walks if walk.turns]
+    _draw_town(left, analysis.model.town, walks)
+    return _panels(right, analysis.model.variables, x_label)
+
+
+def _panels(
+    figure: "FigureBase", titles: Iterable[str], x_label: str, y_label: str = "probability"
+) -> dict[str, "Axes"]:
+    from bayesian_agent.study import plots
+
+    every = list(titles)
+    names = every[-_MOST_PANELS:]  # the summaries come last, and matter most
+    if not names:
+        figure.text(0.5, 0.5, "The prior leaves nothing to infer.", ha="center")
+        return {}
+    across = len(names) if len(names) <= 3 else 2 if len(names) == 4 else 3 + (len(names) > 9)
+    panels = {}
+    for number, name in enumerate(names):
+        axes = panels[name] = figure.add_subplot(math.ceil(len(names) / across), across, number + 1)
+        axes.set_title(plots.plain(_cut(name)), fontsize=13)
+        axes.set(ylim=(-0.03, 1.05), yticks=[0, 0.5, 1])
+        axes.tick_params(labelsize=11)
+    hidden = (
+        f" (the last {len(names)} of {len(every)} variables)" if len(every) > len(names) else ""
+    )
+    figure.supylabel(y_label + hidden, fontsize=14)
+    if x_label:
+        figure.supxlabel(plots.plain(x_label), fontsize=14)
+    return panels
+
+
+def _draw_town(
+    figure: "FigureBase", town: Town, paths: Sequence[tuple[str, Sequence[Turn]]]
+) -> None:
+    from bayesian_agent.study import plots
+
+    axes, key = figure.subplots(2, 1, squeeze=False, height_ratios=[3.5, 1])[:, 0]
+    shades = [[0.25 if symbol == WALL else 1.0 for symbol in row] for row in reversed(town.rows)]
+    axes.imshow(shades, cmap="gray", vmin=0, vmax=1, origin="lower")
+    is_roomy = max(len(town.rows), len(town.rows[0])) <= 10
+    for spot, name in town.places.items():
+        label = "\n".join(textwrap.wrap(name, 8, max_lines=2, placeholder="…"))
+        axes.text(
+            spot.x,
+            spot.y,
+            "\n".join(map(plots.plain, label.split("\n")))
+            if is_roomy
+            else town.cells[spot.x, spot.y],
+            {"ha": "center", "va": "center", "size": 10},
+            bbox={"boxstyle": "round,pad=0.2", "facecolor": "#F0E442", "linewidth": 0},
+        )
+    for series, (label, turns) in enumerate(shown := paths[:_MOST_LINES]):
+        spots = [town.first.spot, *(town.after(*turn).spot for turn in turns)]
+        shift = 0.5 * (series + 0.5) / len(shown) - 0.25  # so that no path hides another
+        x, y = np.array([spot[:2] for spot in spots]).T + shift
+        plots.curve(axes, x, y, None, label, series)
+    axes.plot(*town.start, "o", color="black", markersize=9, label="start")
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set_visible(True)
+    key.set_axis_off()
+    key.legend(*axes.get_legend_handles_labels(), loc="upper center", fontsize=11, labelspacing=0.2)
+
+
+def _title(figure: "FigureBase", text: str) -> None:
+    from bayesian_agent.study import plots
+
+    figure.suptitle(plots.plain(_cut(text, 80)))
+
+
+def _small_legend(axes: "Axes") -> None:
+    handles, labels = axes.get_legend_handles_labels()
+    axes.legend(handles[:6], labels[:6], fontsize=9, labelspacing=0.2)
+    axes.set(xlabel="", ylabel="")
+
+
+def _most_probable(chances: Any, most: int) -> list[int]:
+    """The values that end up most probable, in their own order."""
+    return sorted(np.argsort(-chances[-1], kind="stable")[:most].tolist())
+
+
+def _cut(text: str, most: int = 22) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

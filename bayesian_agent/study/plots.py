@@ -1,0 +1,131 @@
+"""The look of every figure: large type, intervals, and colours that suit the colour-blind.
+
+Import this only where a figure is drawn: matplotlib is slow to load.
+"""
+
+import io
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+from numpy.typing import ArrayLike
+
+from bayesian_agent.study.result import Drawing
+from bayesian_agent.study.tables import Row
+from bayesian_agent.text import printable, spelled
+
+# Okabe and Ito's palette. Dashes and markers differ too, for a grey projector or equal curves.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
+MARKERS = "osD^vPX"
+DASHES = ("-", "--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))
+
+_SLIDE_INCHES = (11.0, 6.2)
+_STYLE: Any = {
+    "font.size": 14,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.alpha": 0.25,
+    "legend.frameon": False,
+    "lines.linewidth": 2.2,
+}
+
+
+class Sheet(Figure):
+    def rendered(self, file_format: str) -> bytes:
+        data = io.BytesIO()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
+            self.savefig(data, format=file_format)
+        return data.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        """Jupyter shows a plain Figure only once pyplot has been imported."""
+        return self.rendered("png")
+
+
+def sheet(drawings: Sequence[Drawing]) -> Sheet:
+    """One slide for each drawing, tiled."""
+    across = math.ceil(math.sqrt(len(drawings)))
+    down = math.ceil(len(drawings) / across)
+    with matplotlib.rc_context(_STYLE):
+        size = (_SLIDE_INCHES[0] * across, _SLIDE_INCHES[1] * down)
+        figure = Sheet(figsize=size, dpi=120 if across == 1 else 90, layout="constrained")
+        tiles = [figure] if across == 1 else figure.subfigures(down, across, squeeze=False).flat
+        for draw, tile in zip(drawings, tiles, strict=False):
+            draw(tile)
+    return figure
+
+
+def plain(text: str) -> str:
+    """A user's text as a label: not typeset as maths, nor dropped for its leading underscore."""
+    text = printable(text).replace("$", r"\$")
+    return f" {text}" if text.startswith("_") else text
+
+
+def colour(series: int) -> str:
+    return COLOURS[series % len(COLOURS)]
+
+
+def marker(series: int) -> str:
+    return MARKERS[series % len(MARKERS)]
+
+
+def dashes(series: int) -> Any:
+    return DASHES[series % len(DASHES)]
+
+
+def curve(
+    axes: Axes, x: ArrayLike, y: ArrayLike, band: tuple[Any, Any] | None, label: str, series: int
+) -> None:
+    """A line, and the band between a low and a high curve."""
+    axes.plot(x, y, color=colour(series), linestyle=dashes(series), label=plain(label))
+    if band is not None:
+        axes.fill_between(x, *band, color=colour(series), alpha=0.2, linewidth=0)
+
+
+def points(axes: Axes, x: Any, y: Any, ci: Any, label: str, series: int, **style: Any) -> None:
+    """Markers with error bars. `ci` is a half-width, or the lengths below and above, or None."""
+    style = {"marker": marker(series), "linestyle": "none", "capsize": 4, **style}
+    axes.errorbar(x, y, yerr=ci, color=colour(series), label=plain(label), **style)
+
+
+def legend(figure: FigureBase, axes: Axes) -> None:
+    """Beside the plot, where it hides nothing."""
+    handles, labels = axes.get_legend_handles_labels()
+    size = "medium" if len(labels) <= 12 else "x-small"
+    figure.legend(handles[:30], labels[:30], loc="outside right center", fontsize=size)
+
+
+def sweep(axes: Axes, rows: Sequence[Row], swept: Sequence[str], y: str, by: Sequence[str]) -> None:
+    """`y` against the first swept setting, with a line for each value of `by` and of the others."""
+    across, *others = swept
+    values = list(dict.fromkeys(spelled(row[across]) for row in rows))
+    numeric = all(type(row[across]) in (int, float) for row in rows)
+    lines: dict[str, list[Row]] = {}
+    for row in rows:
+        parts = [spelled(row[name]) for name in by]
+        parts += [f"{name}={spelled(row[name])}" for name in others]
+        lines.setdefault(", ".join(parts), []).append(row)
+    for series, (label, line) in enumerate(lines.items()):
+        if numeric:
+            line.sort(key=lambda row: row[across])
+            x = [row[across] for row in line]
+        else:
+            shift = 0.5 * (series + 0.5) / len(lines) - 0.25
+            x = [values.index(spelled(row[across])) + shift for row in line]
+        heights = np.array([row[y] for row in line], float)
+        widths = [row.get(f"{y}_ci") or 0 for row in line]
+        joined = dashes(series) if numeric else "none"
+        points(axes, x, heights, widths, label, series, linestyle=joined)
+    if not numeric:
+        axes.set_xticks(range(len(values)), [plain(value) for value in values])
+    elif 0 < min(map(float, values)) <= max(map(float, values)) / 50:
+        axes.set_xscale("log")
+    axes.set(xlabel=plain(across), ylabel=y.replace("_", " "))

@@ -1,0 +1,112 @@
+"""What a batch gives back: rows for programs, and tables, findings and figures for people."""
+
+import csv
+import io
+import json
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from bayesian_agent.errors import check_memory, match_name
+from bayesian_agent.request import Request
+from bayesian_agent.study.tables import Row, Table, escaped, fields_of
+from bayesian_agent.text import printable, spelled
+from bayesian_agent.version import __version__
+
+if TYPE_CHECKING:
+    from matplotlib.figure import FigureBase
+
+    from bayesian_agent.study.plots import Sheet
+
+# Draws one figure on the sheet that it is handed. It imports matplotlib only when called.
+Drawing = Callable[["FigureBase"], None]
+
+FORMAT_VERSION = 1
+_BYTES_A_ROW = 1000  # as a dict, and again as text
+
+
+def check_row_count(count: int) -> None:
+    check_memory(count * _BYTES_A_ROW, f"{count:,} rows", "Ask for fewer runs, steps or agents.")
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    request: Request
+    settings: Mapping[str, Any]  # every setting in force, as JSON can hold it
+    rows: list[Row]
+    tables: Callable[[], Sequence[Table]]  # made on demand: CSV and JSON never need them
+    findings: Sequence[str] = ()
+    figures: Mapping[str, Drawing] = field(default_factory=dict)
+    extras: Mapping[str, Any] = field(default_factory=dict)  # what JSON holds beside `results`
+
+    def plot(self, name: str | None = None) -> "Sheet":
+        """One of `figures` by name, or all of them together, as a matplotlib Figure."""
+        from bayesian_agent.study.plots import sheet
+
+        names = [match_name(name, self.figures, "figure")] if name else list(self.figures)
+        return sheet([self.figures[each] for each in names])
+
+    def to_table(self) -> str:
+        blocks = ["\n".join(table.lines()) for table in self.tables()]
+        blocks += [textwrap.fill(printable(finding), 96) for finding in self.findings]
+        return "\n\n".join(blocks) + "\n"
+
+    def to_json(self) -> str:
+        request = self.request
+        document = {
+            "mode": request.mode,
+            "version": __version__,
+            "format": FORMAT_VERSION,
+            "seed": request.seed,
+            "request": {
+                "preset": request.preset,
+                "agents": [getattr(agent, "__name__", agent) for agent in request.agents],
+                "run": request.run,
+                "rows": request.rows,
+                "set": request.changes,
+                "sweep": request.sweep,
+            },
+            "settings": self.settings,
+            "results": self.rows,
+            **self.extras,
+            "findings": list(self.findings),
+        }
+        return _json(document) + "\n"
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        names = fields_of(self.rows)
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(map(_csv_cell, names))
+        writer.writerows([_csv_cell(row.get(name)) for name in names] for row in self.rows)
+        return text.getvalue()
+
+    def __repr__(self) -> str:
+        return self.to_table()
+
+    def _repr_html_(self) -> str:
+        tables = "".join(table.html() for table in self.tables())
+        return tables + "".join(f"<p>{escaped(finding)}</p>" for finding in self.findings)
+
+
+def _json(document: Mapping[str, Any]) -> str:
+    """Strict JSON with a line for each key and each row, so that it reads and diffs well."""
+    encode = json.JSONEncoder(allow_nan=False, default=spelled).encode
+
+    def block(value: Any) -> str:
+        if isinstance(value, list) and value:
+            return "[\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
+        return encode(value)
+
+    return "{\n" + ",\n".join(f'  "{key}": {block(item)}' for key, item in document.items()) + "\n}"
+
+
+def _csv_cell(value: Any) -> Any:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    if isinstance(value, bool):
+        return spelled(value)
+    if not isinstance(value, str | list | tuple):
+        return value
+    text = printable(spelled(value))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,155 @@
+"""What is on the screen, and the changes that keys and menus can make to it."""
+
+import random
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.request import Request
+from bayesian_agent.text import canonical, listed
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.show import About, Show
+
+OpenShow = Callable[[Request], Show[Any]]
+
+
+class Panel(Protocol):
+    """A menu or the help. While one is open it takes the keys, and the run waits."""
+
+    def press(self, key: str) -> None: ...
+
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def hints(self) -> list[tuple[str, str]]:
+        """Each key and what it does, for the bottom line."""
+        ...
+
+
+class Notice(NamedTuple):
+    text: str
+    is_error: bool = False
+
+
+class Session:
+    """A change that raises UserError leaves everything as it was."""
+
+    def __init__(self, requests: Mapping[str, Request], mode: str, open_show: OpenShow) -> None:
+        self.modes = list(requests)
+        self.truth = False
+        self.panel: Panel | None = None
+        self.notice: Notice | None = None
+        self.closed = False
+        self._starts, self._open_show = requests, open_show
+        self._players: dict[str, Player] = {}
+        self._before_comparing: dict[str, tuple[str | type, ...]] = {}
+        self.switch_to(mode)
+
+    @property
+    def player(self) -> Player:
+        return self._players[self.mode]
+
+    @property
+    def request(self) -> Request:
+        return self.player.request
+
+    @property
+    def about(self) -> About:
+        return self.player.show.about
+
+    def switch_to(self, mode: str) -> None:
+        if mode not in self._players:
+            self._players[mode] = self._open(self._starts[mode])
+        self.mode = mode
+
+    def change(self, **fields: Any) -> None:
+        """Start again with these fields of the request changed, or with none to restart."""
+        new = self._open(replace(self.request, **fields))
+        if self.player.by_hand:
+            with suppress(UserError):  # what cannot be played by hand can still be watched
+                new = _handed_over(new)
+        self._install(new)
+
+    def new_seed(self) -> None:
+        others = [seed for seed in range(1000) if seed != self.request.seed]
+        self.change(seed=random.choice(others), run=None)
+
+    def next_agent(self) -> None:
+        """Students' agents from the command line take their turn after the built-in ones."""
+        known = {_key(agent): agent for agent in (*self.about.agents, *self._own_agents())}
+        if not known:
+            raise UserError(f"This {self.about.preset_kind} has no other agent.")
+        shown = self.request.agents or ([""] if "" in known else self.about.showing)
+        keys = list(known)
+        start = keys.index(_key(shown[0])) + 1 if len(shown) == 1 and _key(shown[0]) in keys else 0
+        in_turn = [known[key] for key in keys[start:] + keys[:start]]
+        self._first_that_opens([{"agents": (agent,) if agent else ()} for agent in in_turn])
+
+    def toggle_compare(self) -> None:
+        before = self.request.agents
+        rivals = (*self._own_agents(), *self.about.rivals)
+        if not rivals:
+            raise UserError(f"This {self.about.preset_kind} has no agents to compare.")
+        if set(map(_key, before)) == set(map(_key, rivals)):
+            self.change(agents=self._before_comparing.get(self.mode, rivals[:1]))
+        else:
+            self.change(agents=rivals)
+            self._before_comparing[self.mode] = before
+
+    def choose_preset(self, name: str) -> None:
+        """The user's agents and settings come along, unless they do not suit the new preset."""
+        before = self.request
+        preset = {"preset": name}
+        drops: list[dict[str, Any]] = [{}, {"changes": {}}, {"agents": ()}]
+        self._first_that_opens([preset | drop for drop in (*drops, drops[1] | drops[2])])
+        if before.changes:
+            verb = "Kept" if self.request.changes else "Dropped"
+            self.notice = Notice(f"{verb} your {listed(list(before.changes))}.")
+
+    def set(self, name: str, value: str) -> None:
+        """Change a setting. An empty value takes the user's change back."""
+        changes = self.request.changes
+        others = {each: changes[each] for each in changes if canonical(each) != canonical(name)}
+        self.change(changes=others | ({name: value} if value else {}))
+
+    def take_over(self) -> None:
+        self._install(_handed_over(self.player))
+        self.truth = False  # it would give the game away
+
+    def _open(self, request: Request) -> Player:
+        return Player(request, self._open_show(request))
+
+    def _install(self, new: Player) -> None:
+        old = self.player
+        new.playing = old.playing
+        if new.show.about.speed == old.show.about.speed:
+            new.speed = old.speed
+        self._players[self.mode] = new
+
+    def _first_that_opens(self, attempts: list[dict[str, Any]]) -> None:
+        errors = []
+        for fields in attempts:
+            try:
+                return self.change(**fields)
+            except UserError as error:
+                errors.append(error)
+        raise errors[0]
+
+    def _own_agents(self) -> list[str | type]:
+        typed = dict.fromkeys((*self._starts[self.mode].agents, *self.request.agents))
+        return [agent for agent in typed if not isinstance(agent, str) or ":" in agent]
+
+
+def _handed_over(player: Player) -> Player:
+    show = player.show.for_hand()
+    if show is not player.show:
+        player = Player(player.request, show)
+    player.by_hand = True
+    player.go_to(player.at)
+    return player
+
+
+def _key(agent: str | type) -> str:
+    return canonical(str(agent))
