@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Draws", "Result", "UserError", "beliefs", "doors", "forage", "restaurant", "selectors"]
 
-_HOMES = {"Draws": "draws", "Result": "batch.result", "UserError": "errors"}
+_HOMES = {"Draws": "draws", "Result": "study.result", "UserError": "errors"}
 
 
 def __getattr__(name: str) -> Any:

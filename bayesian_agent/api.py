@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
+from importlib import import_module
 from os import PathLike, fspath
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
+from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
+from bayesian_agent.study.run import run as run_study
 from bayesian_agent.study.workers import Workers
 
 Agents = str | type | Sequence[str | type]
@@ -75,8 +79,25 @@ def restaurant(
 
 
 def answer(request: Request, workers: Workers) -> Result:
-    """Where the three calls above and the command line meet."""
-    return load(request.mode, "report").run(request, workers)
+    """Any registered mode's result."""
+    if not hasattr(
+        import_module(f"bayesian_agent.modes.{request.mode}")
+        if request.mode in ("doors", "restaurant")
+        else None,
+        "MODE",
+    ) and request.mode in ("doors", "restaurant"):  # PORTING
+        return import_module(f"bayesian_agent.modes.{request.mode}.report").run(request, workers)
+    return run_study(plan(load(request.mode), request, workers))
+
+
+def open_show(request: Request) -> Any:
+    """The same request on the screen."""
+    if request.mode in ("doors", "restaurant") and not hasattr(
+        import_module(f"bayesian_agent.modes.{request.mode}"), "MODE"
+    ):  # PORTING
+        return import_module(f"bayesian_agent.modes.{request.mode}.screen").open_show(request)
+    mode = load(request.mode)
+    return mode.show(plan(mode, replace(request, live=True)))
 
 
 def _run(

@@ -5,6 +5,7 @@ Here each number is a hash of what it is *for*, so a run is the same alone, amon
 any worker and on the screen. Asking twice for the same purpose gives the same numbers.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -73,6 +74,13 @@ class Draws:
     def each(self, count: int) -> "Draws":
         """`count` sources for each of these: shape (count, *shape)."""
         return self.split(np.arange(count).reshape(-1, *[1] * self.keys.ndim))
+
+    def one_for_each(self, *arrays: Any) -> "Draws":
+        """These sources, split further if there are too few for arrays of this shape."""
+        shape = np.broadcast(self.keys, *arrays).shape
+        if shape == self.keys.shape:
+            return self
+        return self.rekeyed("each").split(np.arange(math.prod(shape)).reshape(shape))
 
     def rekeyed(self, purpose: str) -> "Draws":
         """Unrelated sources. Use it between two splits, which would otherwise commute."""

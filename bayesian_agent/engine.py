@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-import numpy as np
-
+from bayesian_agent.arrays import keep_freed_memory
 from bayesian_agent.draws import Draws
 
 Seen = TypeVar("Seen")
@@ -61,9 +60,7 @@ def simulate(
     draws: Draws,
 ) -> Iterator[Step[Seen, Decided, Happened, Learned]]:
     """Step until every run is over. Ticks count from 1; tick 0 is for setting the world up."""
-    # Freeing one large block tells glibc to keep such memory. It would otherwise hand each step's
-    # arrays back to the system and fault them in again, which can double a step's time.
-    np.empty(30 * 2**20, np.uint8)
+    keep_freed_memory()
     tick = 0
     while not environment.finished:
         tick += 1

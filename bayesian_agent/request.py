@@ -29,9 +29,11 @@ class Request:
     sweep: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     config_source: str = ""  # the file that `config` came from
     replay: bool = False  # `config` is an earlier result's settings, with the preset's among them
+    inherited: frozenset[str] = frozenset()  # the settings that such a result had set or swept
+    live: bool = False  # it is for the screen
 
     def __post_init__(self) -> None:
-        _check_whole("seed", self.seed, 2**63 - 1)
+        check_seed(self.seed)
         if self.run is not None:
             _check_whole("run", self.run, MOST_RUNS - 1)
         changed = {canonical(name) for name in self.changes}
@@ -53,6 +55,11 @@ class Request:
 
     def run_numbers(self, runs: int) -> range:
         return range(runs) if self.run is None else range(self.run, self.run + 1)
+
+
+def check_seed(seed: int) -> int:
+    _check_whole("seed", seed, 2**63 - 1)
+    return seed
 
 
 def _check_whole(name: str, value: object, most: int) -> None:

@@ -1,82 +1,74 @@
 """Selectors: from a belief about each option to a choice.
 
-A selector scores the options. The mode subtracts any cost, marks the options that are not on
-offer with -inf, and hands that worth to `choose`. Arrays are (options, runs).
+A selector gives each option a score, and the highest is taken:
+
+    scores = selector.score(options, draws)          # (options, runs)
+    choice = argmax(scores - costs, draws, selector.epsilon)
+
+`options.py` says what a selector can ask, and `choice.py` takes the highest.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from bayesian_agent.arrays import Bools, Floats, Ints
-from bayesian_agent.beliefs import Belief
+from bayesian_agent.arrays import Floats
+from bayesian_agent.beliefs import Payoffs
 from bayesian_agent.beliefs.categorical import log_total
+from bayesian_agent.choice import argmax_chances
 from bayesian_agent.draws import Draws
+from bayesian_agent.options import Options
 from bayesian_agent.settings import Probability, Settings, Size
-
-NOTHING = -1
-
-
-@dataclass(frozen=True)
-class Choice:
-    """For each run, the option taken (or NOTHING), and whether a coin overruled the scores."""
-
-    option: Ints
-    explored: Bools
 
 
 @dataclass(frozen=True, kw_only=True)
 class Selector:
-    """Greedy: trust the mean. With probability `epsilon`, take any option on offer instead."""
+    """To write one, give it a `score`. It then works in every mode."""
 
-    epsilon: float = 0.0
+    epsilon: float = 0.0  # the probability of ignoring the scores, and taking any option
 
-    def score(self, belief: Belief, draws: Draws) -> Floats:
-        """What each option is taken to be worth. `draws` has the belief's shape."""
-        return belief.mean
+    about: ClassVar[str] = "a selector"
+    verb: ClassVar[str] = "scored"  # for the screen, as in "drew +3.1"
+    setting: ClassVar[str | None] = None  # the one that holds its parameter
+    # Two promises that a selector may make about its score. Neither is needed.
+    separable: ClassVar[bool] = False  # no option's looks at another's, so a mode may skip some
+    deterministic: ClassVar[bool] = False  # it never uses `draws`, so its chances are known
 
-    def choose(
-        self, worth: Floats, draws: Draws, floor: float = -np.inf, tolerance: float = 0.0
-    ) -> Choice:
-        """The best option, or NOTHING if it is below `floor`. Within `tolerance` is a tie."""
-        best = worth.max(axis=0, initial=-np.inf)
-        bar, explored = self._bar(best - tolerance, draws, floor)
-        return Choice(any_of(worth >= bar, draws), explored)
+    def __init_subclass__(cls) -> None:
+        """What was promised of a parent's score says nothing of a new one."""
+        if "score" in vars(cls):
+            for promise in {"separable", "deterministic", "chances"} - vars(cls).keys():
+                setattr(cls, promise, vars(Selector)[promise])
 
-    def choose_listed(
-        self, worth: Floats, run: Ints, option: Ints, draws: Draws, floor: float = -np.inf
-    ) -> Choice:
-        """`choose` where few options are on offer: a list, with each entry's run and option.
+    def score(self, options: Options, draws: Draws) -> Floats:
+        """What each option is taken to be worth. `draws` has a source for each."""
+        raise NotImplementedError
 
-        The answer is each run's entry in the list.
-        """
-        best = np.full(len(draws), -np.inf)
-        np.maximum.at(best, run, worth)
-        bar, explored = self._bar(best, draws, floor)
-        tied = (worth >= bar.take(run)).nonzero()[0]
-        winners = tied[lottery(run[tied], draws[run[tied]].split(option[tied]), len(draws))]
-        entry = np.full(len(draws), NOTHING)
-        entry[run[winners]] = winners
-        return Choice(entry, explored)
-
-    def _bar(self, best: Floats, draws: Draws, floor: float) -> tuple[Floats, Bools]:
-        """The least that a candidate must be worth. Exploring lowers it to just above -inf."""
-        lowest = float(np.finfo(best.dtype).min)
-        bar = np.maximum(best, max(floor, lowest))
-        if not self.epsilon:
-            return bar, np.zeros(len(bar), bool)
-        explored = draws.uniform("explore") < self.epsilon
-        return np.where(explored, lowest, bar), explored
+    def chances(self, options: Options, tolerance: float = 0) -> Floats | None:
+        """How often each option has the highest score, or None if that is not known exactly."""
+        if not self.deterministic:
+            return None
+        return argmax_chances(self.score(options, Draws(np.zeros(1, np.uint64))), tolerance)
 
 
 @dataclass(frozen=True)
 class Thompson(Selector):
     """Act as if one draw from the posterior were the truth."""
 
-    def score(self, belief: Belief, draws: Draws) -> Floats:
-        return belief.draw(draws)
+    about, verb = "acts on one draw from each belief", "drew"
+    separable = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
+        return options.draw(draws)
+
+    def chances(self, options: Options, tolerance: float = 0) -> Floats | None:
+        """It takes each option as often as that option is the best."""
+        if not isinstance(belief := options.belief, Payoffs):
+            return None
+        return argmax_chances(belief.values[:, :, 0].T, tolerance) @ belief.probabilities[:, 0]
 
 
 @dataclass(frozen=True)
@@ -85,8 +77,36 @@ class UpperBound(Selector):
 
     c: float = 2.0
 
-    def score(self, belief: Belief, draws: Draws) -> Floats:
-        return belief.mean + self.c * belief.sd
+    about, verb, setting = "acts on the mean plus ucb_c standard deviations", "hoped for", "ucb_c"
+    separable = deterministic = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
+        return options.mean + self.c * options.sd
+
+
+@dataclass(frozen=True)
+class Greedy(Selector):
+    """Trust the mean."""
+
+    about, verb = "acts on the mean", "expected"
+    separable = deterministic = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
+        return options.mean
+
+
+@dataclass(frozen=True, kw_only=True)
+class EpsilonGreedy(Greedy):
+    epsilon: float = 0.1
+
+    about, setting = "acts on the mean, but now and then takes any option", "epsilon"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Random(Greedy):
+    epsilon: float = 1.0
+
+    about = "takes any option"
 
 
 @dataclass(frozen=True)
@@ -95,46 +115,21 @@ class Softmax(Selector):
 
     alpha: float = 1.0
 
-    def score(self, belief: Belief, draws: Draws) -> Floats:
+    separable = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
         """The largest of these follows the softmax exactly: the Gumbel-max trick."""
-        return self.alpha * belief.mean - np.log(-np.log(draws.uniform("gumbel")))
+        luck = draws.one_for_each(options.mean).uniform("gumbel")
+        return self.alpha * options.mean - np.log(-np.log(luck))
+
+    def chances(self, options: Options, tolerance: float = 0) -> Floats:
+        return np.exp(log_softmax(options.mean, self.alpha))
 
 
 def log_softmax(utility: Floats, alpha: float | Floats) -> Floats:
     """The log probability with which `Softmax` takes each option along the first axis."""
     advantage = alpha * (utility - utility.max(axis=0))
     return advantage - log_total(advantage)
-
-
-def any_of(candidates: Bools, draws: Draws, purpose: str = "tie") -> Ints:
-    """One of each run's candidates, all equally likely, or NOTHING where there is none."""
-    small = np.min_scalar_type(len(candidates))
-    numbers = np.arange(1, len(candidates) + 1, dtype=small)[:, None]
-    flags = candidates.view(np.uint8)
-    option = (flags * numbers).max(axis=0, initial=0).astype(np.intp) - 1
-    count = flags.sum(axis=0, dtype=small)
-    tied = (count > 1).nonzero()[0]
-    if len(tied):
-        # List the tied runs' candidates run by run, and take a random one from each stretch.
-        ties = count[tied].astype(np.intp)
-        everyone = np.flatnonzero(candidates.T[tied])
-        picked = ties.cumsum() - 1 - draws[tied].below(ties, purpose)
-        option[tied] = everyone[picked] % len(candidates)
-    return option
-
-
-def lottery(group: Ints, draws: Draws, groups: int) -> Bools:
-    """Which entries win, when each draws a ticket and the highest in each group does."""
-    if len(group) < 2:
-        return np.ones(len(group), bool)
-    return is_highest(draws.uniform("lottery"), group, groups)
-
-
-def is_highest(values: Floats, group: Ints, groups: int) -> Bools:
-    """Which of these positive values are the highest of their group."""
-    highest = np.zeros(groups)
-    np.maximum.at(highest, group, values)
-    return values == highest.take(group)
 
 
 class SelectorSettings(Settings):
@@ -145,7 +140,28 @@ class SelectorSettings(Settings):
 SELECTORS: dict[str, Callable[[SelectorSettings], Selector]] = {
     "thompson": lambda settings: Thompson(),
     "ucb": lambda settings: UpperBound(settings.ucb_c),
-    "epsilon": lambda settings: Selector(epsilon=settings.epsilon),
-    "greedy": lambda settings: Selector(),  # the plain mean
-    "random": lambda settings: Selector(epsilon=1.0),  # always exploring
+    "epsilon": lambda settings: EpsilonGreedy(epsilon=settings.epsilon),
+    "greedy": lambda settings: Greedy(),
+    "random": lambda settings: Random(),
 }
+
+
+def selector_named(name: object, settings: SelectorSettings | None = None) -> Selector | None:
+    """The selector that an agent's name stands for, or None if it is another kind of agent."""
+    build = SELECTORS.get(name) if isinstance(name, str) else None
+    return build(settings or SelectorSettings.model_construct()) if build else None
+
+
+def registered() -> dict[str, Selector]:
+    """Every selector by name, at the default settings."""
+    return {name: selector for name in SELECTORS if (selector := selector_named(name))}
+
+
+def unused_by(agents: Iterable[object]) -> dict[str, str]:
+    """The selectors' settings that none of these agents reads, and why."""
+    read = {selector.setting for selector in map(selector_named, agents) if selector}
+    return {
+        selector.setting: f"it is for --agent {name}"
+        for name, selector in registered().items()
+        if selector.setting and selector.setting not in read
+    }

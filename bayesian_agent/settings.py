@@ -1,7 +1,7 @@
 """Settings: typed, bounded and described once, then built from layers in which later wins."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
@@ -16,8 +16,15 @@ Amount = Annotated[float, Field(ge=-1e6, le=1e6)]
 Size = Annotated[float, Field(ge=0, le=1e6)]
 Runs = Annotated[int, Field(ge=1, le=MOST_RUNS)]
 
-# Where some values came from, such as "--set" or a file's name, and the values by name.
-Layer = tuple[str, Mapping[str, Any]]
+
+Layer = tuple[str, Mapping[str, Any]]  # PORTING
+
+
+class Given(NamedTuple):
+    """A setting's value as the user gave it, and where: "--set", say, or a file's name."""
+
+    value: Any
+    source: str
 
 
 class Settings(BaseModel):
@@ -26,22 +33,25 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
-    def resolve(cls, *layers: Layer) -> Self:
-        """The defaults under these layers, or an error that names the setting and its source."""
-        values: dict[str, Any] = {}
-        sources: dict[str, str] = {}
-        for source, layer in layers:
-            for typed, value in layer.items():
-                name = match_name(str(typed), cls.model_fields, "setting", source)
-                values[name], sources[name] = value, source
+    def read(cls, given: Mapping[str, Given]) -> Self:
+        """The defaults under these values, or an error that names the setting and its source."""
         try:
-            return cls.model_validate(values)
+            return cls.model_validate({name: each.value for name, each in given.items()})
         except ValidationError as error:
-            raise explain(error, sources) from None
+            raise explain(error, {name: each.source for name, each in given.items()}) from None
 
     @classmethod
-    def named(cls, names: Iterable[str], where: str = "") -> list[str]:
-        """These settings' own spellings."""
+    def resolve(cls, *layers):  # type: ignore[no-untyped-def]  # PORTING
+        return cls.read(
+            {
+                match_name(str(n), cls.model_fields, "setting", s): Given(v, s)
+                for s, layer in layers
+                for n, v in layer.items()
+            }
+        )
+
+    @classmethod
+    def named(cls, names: Iterable[str], where: str = "") -> list[str]:  # PORTING
         return [match_name(name, cls.model_fields, "setting", where) for name in names]
 
     def described(self) -> list[tuple[str, str, str]]:
@@ -86,5 +96,8 @@ def explain(error: ValidationError, sources: Mapping[str, str]) -> UserError:
     )
     if isinstance(first["input"], str | int | float):
         place += f"={spelled(first['input'])[:40]}"
+    is_several = isinstance(first["input"], list | tuple) or "," in str(first["input"])
+    if is_several and first["type"].startswith(("int_", "float_")) and not path:
+        cause += ". It takes one value here: use --sweep for several."
     source = sources.get(str(name))
     return UserError(f"{source + ': ' if source else ''}{place}: {cause}")

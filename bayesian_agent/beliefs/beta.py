@@ -16,7 +16,9 @@ class Beta(Conjugate):
     successes: Floats
     failures: Floats
 
-    def update(self, observed: Floats, weight: float | Floats = 1.0) -> "Beta":
+    observable = (0, 1)
+
+    def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Beta":
         """Count it."""
         return Beta(self.successes + weight * observed, self.failures + weight * (1 - observed))
 
@@ -30,6 +32,7 @@ class Beta(Conjugate):
 
     def draw(self, draws: Draws) -> Floats:
         """X / (X + Y) for two Gamma draws, which is the logistic function of log X - log Y."""
+        draws = draws.one_for_each(*self.parameters)
         log_odds = draws.log_gamma(self.successes, "for") - draws.log_gamma(
             self.failures, "against"
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesian_agent.arrays import Floats
+from bayesian_agent.beliefs.belief import tails
 from bayesian_agent.draws import Draws
 
 _LOWEST = np.finfo(float).min
@@ -88,8 +89,13 @@ class Payoffs:
         passed = self.probabilities[:-1, 0].cumsum(axis=0) < draws[0].uniform("belief")
         return self.values[passed.sum(axis=0), :, 0].T
 
-    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+    def quantile(self, probability: float | Floats) -> Floats:
         values, weights = np.broadcast_arrays(self.values, self.probabilities)
-        tails = [(1 - level) / 2, (1 + level) / 2]
-        low, high = np.quantile(values, tails, axis=0, weights=weights, method="inverted_cdf")
-        return low, high
+        order = self.values.argsort(axis=0)
+        below = np.take_along_axis(weights, order, axis=0).cumsum(axis=0)
+        passed = ((below < probability) | (below == 0))[:-1].sum(axis=0)
+        return np.take_along_axis(np.sort(values, axis=0), passed[None], axis=0)[0]
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        low, high = tails(level)
+        return self.quantile(low), self.quantile(high)

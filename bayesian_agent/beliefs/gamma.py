@@ -16,7 +16,9 @@ class Gamma(Conjugate):
     shape: Floats
     rate: Floats
 
-    def update(self, observed: Floats, weight: float | Floats = 1.0) -> "Gamma":
+    observable = (0, np.inf)
+
+    def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Gamma":
         """The shape sums what was counted, and the rate how often we counted."""
         return Gamma(self.shape + weight * observed, self.rate + weight)
 
@@ -29,6 +31,7 @@ class Gamma(Conjugate):
         return np.sqrt(self.shape) / self.rate
 
     def draw(self, draws: Draws) -> Floats:
+        draws = draws.one_for_each(*self.parameters)
         return np.exp(draws.log_gamma(self.shape, "belief")) / self.rate
 
     def quantile(self, probability: float | Floats) -> Floats:

@@ -23,7 +23,7 @@ class Normal(Conjugate):
     variance: Floats
     noise_variance: Floats
 
-    def update(self, observed: Floats, weight: float | Floats = 1.0) -> "Normal":
+    def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Normal":
         """Precisions add, and the mean moves by the observation's share of the total.
 
         At the usual weight of 1, gain = variance / (variance + noise), and the new variance is
@@ -48,6 +48,7 @@ class Normal(Conjugate):
         return np.sqrt(self.variance)
 
     def draw(self, draws: Draws) -> Floats:
+        draws = draws.one_for_each(*self.parameters)
         return self.mean + self.sd * draws.normal("belief")
 
     def quantile(self, probability: float | Floats) -> Floats:

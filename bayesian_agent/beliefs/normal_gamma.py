@@ -23,7 +23,7 @@ class NormalGamma(Conjugate):
     shape: Floats
     rate: Floats
 
-    def update(self, observed: Floats, weight: float | Floats = 1.0) -> "NormalGamma":
+    def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "NormalGamma":
         """The mean moves as a running average does, and the surprise adds to the noise."""
         count = self.count + weight
         surprise = observed - self.mean
@@ -53,6 +53,7 @@ class NormalGamma(Conjugate):
         return np.sqrt(self.rate / (self.count * (self.shape - 1)))
 
     def draw(self, draws: Draws) -> Floats:
+        draws = draws.one_for_each(*self.parameters)
         precision = np.exp(draws.log_gamma(self.shape, "precision")) / self.rate
         return self.mean + draws.normal("belief") / np.sqrt(self.count * precision)
 

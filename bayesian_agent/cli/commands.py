@@ -9,19 +9,22 @@ from importlib import import_module
 from pathlib import Path
 from threading import Timer
 
+from bayesian_agent.api import answer, open_show
 from bayesian_agent.cli.config_files import read_config
-from bayesian_agent.cli.options import ROWS
+from bayesian_agent.cli.options import row_options
 from bayesian_agent.cli.requests import apply_options, command
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_writable, write_whole
+from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
+from bayesian_agent.study.run import listing
 from bayesian_agent.text import listed, printable
 
 _FORMATS = {".txt": "table", ".json": "json", ".csv": "csv"}
 _PICTURES = (".png", ".svg", ".pdf")
-_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", *ROWS)
+_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs")
 
 
 def execute(options: Namespace, config: Path | None, program: str) -> None:
@@ -40,7 +43,7 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
     if options.list:
         if unused := _batch_only(options):
             raise UserError(f"--list does not go with {listed(unused, 'or')}")
-        tables = load(mode, "report").listing(request)
+        tables = listing(plan(load(mode), request))
         _print("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
     elif options.batch or saved:
         _batch(options, request)
@@ -49,11 +52,12 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
 
 
 def _batch_only(options: Namespace) -> list[str]:
-    return [f"--{name}" for name in _BATCH_ONLY if vars(options)[name] is not None]
+    return [
+        f"--{name}" for name in (*_BATCH_ONLY, *row_options()) if vars(options)[name] is not None
+    ]
 
 
 def _batch(options: Namespace, request: Request) -> None:
-    from bayesian_agent.api import answer
     from bayesian_agent.study.workers import Workers
 
     out, plot = (_path(text) for text in (options.out, options.plot))
@@ -111,7 +115,7 @@ def _print(text: str, ascii_only: bool) -> None:
 def preload() -> None:
     """Import what a later key would otherwise wait for."""
     for mode in MODES:
-        load(mode, "screen")
+        import_module(f"{MODES[mode].package}.screen", "bayesian_agent.modes")
     import_module("scipy.special")
 
 
@@ -130,7 +134,7 @@ def _live(options: Namespace, request: Request, starts: dict[str, Request], prog
         shown, by_hand = run_screen(
             requests,
             request.mode,
-            lambda each: load(each.mode, "screen").open_show(each),
+            open_show,
             options.ascii,
         )
     finally:

@@ -98,4 +98,5 @@ def _read_result(path: Path) -> Request:
         sweep=asked.sweep,
         config_source=str(path),
         replay=True,
+        inherited=frozenset(map(canonical, [*asked.set, *asked.sweep])),
     )

@@ -9,10 +9,6 @@ from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES
 from bayesian_agent.version import __version__
 
-PRESETS = list(dict.fromkeys(mode.preset for mode in MODES.values()))
-ROWS = list(dict.fromkeys(rows for mode in MODES.values() for rows in mode.rows))
-SHORTCUTS = list(dict.fromkeys(name for mode in MODES.values() for name in mode.shortcuts))
-
 _HELP = {
     "world": "a named bundle of settings",
     "experiment": "one experiment, or all",
@@ -66,9 +62,9 @@ def _parser(program: str) -> _Parser:
     add = parser.add_argument_group("what to run").add_argument
     add("--mode", help=f"{', '.join(MODES)} (default: the first)")
     add("--agent", action="append", metavar="A,B", help="agents, or your own as FILE.py:Class")
-    for name in PRESETS:
+    for name in preset_options():
         add(f"--{name}", metavar="NAME", help=_help(name))
-    for name in SHORTCUTS:
+    for name in shortcut_options():
         add(f"--{name}", help=_help(name))
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="any setting; repeatable")
     add("--config", metavar="FILE", help="a .py of settings, or a result's .json to run again")
@@ -79,13 +75,25 @@ def _parser(program: str) -> _Parser:
     add = parser.add_argument_group("without a screen").add_argument
     add("--batch", action="store_true", help="print results")
     add("--sweep", action="append", metavar="NAME=A,B", help="try each value; repeatable, crossed")
-    for name in ROWS:
+    for name in row_options():
         add(f"--{name}", dest=name, action="store_true", default=None, help=_help(name))
     add("--format", help="table (default), json or csv")
     add("--out", metavar="FILE", help="write to a .txt, .json or .csv file")
     add("--plot", metavar="PATH", help="a .png, .svg or .pdf, or a folder for a file a figure")
     add("--jobs", type=int, metavar="N", help="worker processes; the results stay the same")
     return parser
+
+
+def preset_options() -> list[str]:
+    return list(dict.fromkeys(mode.preset for mode in MODES.values()))
+
+
+def row_options() -> list[str]:
+    return list(dict.fromkeys(rows for mode in MODES.values() for rows in mode.rows))
+
+
+def shortcut_options() -> list[str]:
+    return list(dict.fromkeys(name for mode in MODES.values() for name in mode.shortcuts))
 
 
 def modes_with(option: str) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from bayesian_agent.cli.options import PRESETS, ROWS, SHORTCUTS, modes_with
+from bayesian_agent.cli.options import modes_with, preset_options, row_options, shortcut_options
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
@@ -18,15 +18,15 @@ from bayesian_agent.text import canonical, listed, spelled
 def apply_options(options: Namespace, start: Request) -> Request:
     """The request that the config file began, with the options laid over it."""
     given = {name: value for name, value in vars(options).items() if value is not None}
-    for name in (*PRESETS, *ROWS, *SHORTCUTS):
+    for name in (*preset_options(), *row_options(), *shortcut_options()):
         if name in given and start.mode not in (users := modes_with(name)):
             raise UserError(f"--{name} is not for {start.mode}. It needs --mode {users[0]}.")
-    rows = [name for name in ROWS if name in given]
+    rows = [name for name in row_options() if name in given]
     if len(rows) > 1:
         raise UserError(f"choose one of {listed([f'--{name}' for name in rows])}")
 
     changes = _named(options.set, "--set")
-    for name in SHORTCUTS:
+    for name in shortcut_options():
         if name in given:
             if name in map(canonical, changes):
                 raise UserError(f"'{name}' is given twice, by --{name} and by --set")
@@ -51,6 +51,7 @@ def apply_options(options: Namespace, start: Request) -> Request:
         preset=start.preset if preset is None else preset,
         rows=rows[0] if rows else start.rows,
         plot="plot" in given,
+        inherited=start.inherited - set(map(canonical, [*changes, *sweep])),
         changes=_without(start.changes, {**changes, **sweep}) | changes,
         sweep=_without(start.sweep, {**changes, **sweep}) | sweep,
     )

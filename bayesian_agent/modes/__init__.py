@@ -1,29 +1,29 @@
-"""The modes. Each is a folder with `report.py` for batch work and `show.py` for the screen.
+"""The register of modes. Each is a package whose `MODE` is a `study.mode.Mode`.
 
-    report.run(request, workers) -> Result
-    report.listing(request) -> list[Table]
-    show.open_show(request) -> Show
-
-They are imported only when used, so that no mode slows the start of another.
+A line here holds only what `--help` needs, so that no mode is imported until it is used.
 """
 
 from importlib import import_module
-from types import ModuleType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from bayesian_agent.study.mode import Mode
 
 
-class Mode(NamedTuple):
-    preset: str  # what it calls a named bundle of settings; this is also the option's name
-    rows: tuple[str, ...]  # the kinds of row it offers besides the summary, each an option
-    shortcuts: tuple[str, ...]  # the settings that have an option of their own
+class Registered(NamedTuple):
+    package: str  # relative to this one, or absolute
+    preset: str  # the option that names a preset
+    rows: tuple[str, ...]  # the kinds of row that it offers besides the summary, each an option
+    shortcuts: tuple[str, ...] = ("runs",)  # the settings that have an option of their own
 
 
+_BOTH = ("per-run", "per-step")
 MODES = {
-    "forage": Mode("world", ("per-run", "per-step", "beliefs"), ("runs", "steps", "belief")),
-    "doors": Mode("experiment", ("per-run", "per-step", "reliability"), ("runs",)),
-    "restaurant": Mode("scenario", ("per-run", "per-step", "recovery"), ("runs", "moves")),
+    "forage": Registered(".forage", "world", (*_BOTH, "beliefs"), ("runs", "steps", "belief")),
+    "doors": Registered(".doors", "experiment", (*_BOTH, "reliability")),
+    "restaurant": Registered(".restaurant", "scenario", (*_BOTH, "recovery"), ("runs", "moves")),
 }
 
 
-def load(mode: str, part: str) -> ModuleType:
-    return import_module(f"{__name__}.{mode}.{part}")
+def load(name: str) -> "Mode[Any]":
+    return import_module(MODES[name].package, __name__).MODE

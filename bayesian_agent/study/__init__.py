@@ -1,1 +1,1 @@
-"""What every mode needs in batch: workers, statistics, tables, figures and files."""
+"""The one pipeline that every mode runs on: plan the conditions, measure them, and report."""

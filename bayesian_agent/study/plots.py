@@ -16,6 +16,7 @@ from matplotlib.figure import Figure, FigureBase
 from numpy.typing import ArrayLike
 
 from bayesian_agent.study.result import Drawing
+from bayesian_agent.study.statistics import interval_of
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import printable, spelled
 
@@ -96,6 +97,13 @@ def points(axes: Axes, x: Any, y: Any, ci: Any, label: str, series: int, **style
     axes.errorbar(x, y, yerr=ci, color=colour(series), label=plain(label), **style)
 
 
+def error_bars(rows: Sequence[Row], name: str) -> Any:
+    """How far each row's interval reaches below and above. A rate's is lopsided near 0 and 1."""
+    values = np.array([row[name] for row in rows], float)
+    ends = [interval_of(row, name) or (row[name], row[name]) for row in rows]
+    return np.nan_to_num(abs(np.array(ends, float).reshape(-1, 2).T - values))
+
+
 def legend(figure: FigureBase, axes: Axes) -> None:
     """Beside the plot, where it hides nothing."""
     handles, labels = axes.get_legend_handles_labels()
@@ -121,9 +129,8 @@ def sweep(axes: Axes, rows: Sequence[Row], swept: Sequence[str], y: str, by: Seq
             shift = 0.5 * (series + 0.5) / len(lines) - 0.25
             x = [values.index(spelled(row[across])) + shift for row in line]
         heights = np.array([row[y] for row in line], float)
-        widths = [row.get(f"{y}_ci") or 0 for row in line]
         joined = dashes(series) if numeric else "none"
-        points(axes, x, heights, widths, label, series, linestyle=joined)
+        points(axes, x, heights, error_bars(line, y), label, series, linestyle=joined)
     if not numeric:
         axes.set_xticks(range(len(values)), [plain(value) for value in values])
     elif 0 < min(map(float, values)) <= max(map(float, values)) / 50:

@@ -4,11 +4,12 @@ import csv
 import io
 import json
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from bayesian_agent.errors import check_memory, match_name
+from bayesian_agent.errors import UserError, check_memory, match_name
 from bayesian_agent.request import Request
 from bayesian_agent.study.tables import Row, Table, escaped, fields_of
 from bayesian_agent.text import printable, spelled
@@ -31,19 +32,30 @@ def check_row_count(count: int) -> None:
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
-    request: Request
-    settings: Mapping[str, Any]  # every setting in force, as JSON can hold it
+class Report:
+    """What a mode makes of a study. For a result to be pickled, its figures must be too."""
+
     rows: list[Row]
-    tables: Callable[[], Sequence[Table]]  # made on demand: CSV and JSON never need them
+    tables: Callable[[], Iterable[Table]]  # made on demand: CSV and JSON never need them
     findings: Sequence[str] = ()
     figures: Mapping[str, Drawing] = field(default_factory=dict)
     extras: Mapping[str, Any] = field(default_factory=dict)  # what JSON holds beside `results`
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Result(Report):
+    request: Request
+    settings: Mapping[str, Any]  # every setting in force, as JSON can hold it
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"tables": partial(list, list(self.tables()))}
 
     def plot(self, name: str | None = None) -> "Sheet":
         """One of `figures` by name, or all of them together, as a matplotlib Figure."""
         from bayesian_agent.study.plots import sheet
 
+        if not self.figures:
+            raise UserError("this result has no figure to plot")
         names = [match_name(name, self.figures, "figure")] if name else list(self.figures)
         return sheet([self.figures[each] for each in names])
 

@@ -1,5 +1,6 @@
 """Means and 95% intervals that come out the same to the last bit however runs are chunked."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -105,13 +106,60 @@ def wilson(rate: Any, count: int) -> tuple[Any, Any]:
     pull = Z_95**2 / count
     centre = (rate + pull / 2) / (1 + pull)
     half = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-    return centre - half, centre + half
+    # Rounding must not leave the rate itself outside.
+    return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
 
 
-def wilson_ci(rate: float, count: int) -> float | None:
-    """Half the width of that interval. One run has none."""
+def wilson_ci(rate: float, count: int) -> float | None:  # PORTING
     low, high = wilson(rate, count)
     return float(high - low) / 2 if count > 1 else None
+
+
+def mean_fields(name: str, tally: Tally | None) -> dict[str, Any]:
+    """A mean and its `_ci`, for a row. From a tally with more axes, each is a list."""
+    mean, ci = (tally.mean, tally.ci) if tally and tally.count else (None, None)
+    return {name: _plain(mean), f"{name}_ci": _plain(ci)}
+
+
+def rate_fields(
+    name: str, rate: Any, count: int, between: tuple[float, float] = (0, 1)
+) -> dict[str, Any]:
+    """A rate with the `_low` and `_high` ends of its interval, and `_ci`, the larger distance.
+
+    A mean that can take only the two values `between` is a rate too: that of the higher value.
+    """
+    least, most = between
+    if count < 2 or rate is None:
+        return {name: _plain(rate)} | {f"{name}_{end}": None for end in ("ci", "low", "high")}
+    share = np.clip((rate - least) / ((most - least) or 1), 0, 1)
+    low, high = (least + (most - least) * end for end in wilson(share, count))
+    low, high = np.minimum(low, rate), np.maximum(high, rate)
+    ends = {"": rate, "_ci": np.maximum(rate - low, high - rate), "_low": low, "_high": high}
+    return {name + suffix: _plain(value) for suffix, value in ends.items()}
+
+
+def interval_of(row: Mapping[str, Any], name: str) -> tuple[float, float] | None:
+    """The ends of a figure's 95% interval, if its row gives one."""
+    if row.get(f"{name}_low") is not None:
+        return row[f"{name}_low"], row[f"{name}_high"]
+    ci = row.get(f"{name}_ci")
+    return None if ci is None else (row[name] - ci, row[name] + ci)
+
+
+def runs_to_tell(difference: float, ci: float, runs: int) -> int | None:
+    """About how many runs would make a paired difference of this size clear, if it is real.
+
+    An interval shrinks as the square root of the runs. Twice the number that only just clears 0
+    does so four times in five.
+    """
+    if not difference or not ci:
+        return None
+    sd = ci / _t_95(runs - 1) * runs**0.5
+    return int(float(f"{max(2 * (Z_95 * sd / difference) ** 2, 2 * runs):.1g}"))
+
+
+def _plain(value: Any) -> Any:
+    return None if value is None else np.asarray(value, float).tolist()
 
 
 def number(value: Any) -> float | None:

@@ -1,6 +1,7 @@
 """Tables for people: aligned text for a terminal, and HTML for Jupyter."""
 
 import html
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from bayesian_agent.text import printable, spelled
 
 Row = dict[str, Any]
 
-_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?( ± +\S+)?|-?")
+_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?( ± +\S+| \[.*\])?|-?")
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,10 @@ class Table:
     def of(
         cls, title: str, rows: Sequence[Row], digits: Mapping[str, int] | None = None
     ) -> "Table":
-        """Rows as they are, with `x_ci` shown beside `x`. Floats named in `digits` are rounded."""
-        names = [name for name in fields_of(rows) if not name.endswith("_ci")]
-        places = digits or {}
-        cells = [
-            [cell(row.get(name), places.get(name), row.get(f"{name}_ci")) for name in names]
-            for row in rows
-        ]
-        return cls(title, names, cells)
+        """Rows as they are, each figure with its interval. Those named in `digits` are rounded."""
+        names = [name for name in fields_of(rows) if not _is_interval(name, rows)]
+        columns = [column(rows, name, (digits or {}).get(name)) for name in names]
+        return cls(title, names, list(zip(*columns, strict=True)))
 
     def lines(self) -> Iterator[str]:
         # Padded here because rich's Table needs seconds for the thousands of rows of --per-run.
@@ -65,6 +62,29 @@ def fields_of(rows: Sequence[Row]) -> list[str]:
     return list(dict.fromkeys(chain.from_iterable(rows)))
 
 
+def column(rows: Sequence[Row], name: str, digits: int | None = None) -> list[str]:
+    """One field of these rows, with `digits` decimals, or more if its figures are that small."""
+    places = None if digits is None else digits_for(rows, name, digits)
+    return [stated(row, name, places) for row in rows]
+
+
+def digits_for(rows: Sequence[Row], name: str, least: int) -> int:
+    """Enough decimals to show two digits of the largest figure, and one of the widest interval."""
+    for field, shown in ((name, 2), (f"{name}_ci", 1)):
+        sizes = (abs(row[field]) for row in rows if isinstance(row.get(field), float))
+        if 1e-9 < (largest := max(sizes, default=0)) < math.inf:
+            least = max(least, shown - 1 - math.floor(math.log10(largest)))
+    return least
+
+
+def stated(row: Row, name: str, digits: int | None) -> str:
+    """A figure with its interval: `2.5 ± 0.3`, or for a rate `0.000 [0.000, 0.278]`."""
+    if digits is not None and row.get(f"{name}_low") is not None:
+        value, low, high = (cell(row[name + end], digits) for end in ("", "_low", "_high"))
+        return f"{value} [{low}, {high}]"
+    return cell(row.get(name), digits, row.get(f"{name}_ci"))
+
+
 def cell(value: Any, digits: int | None = None, ci: float | None = None) -> str:
     """A value for a table: rounded if `digits` is given, and with its interval if it has one."""
     if value is None:
@@ -73,6 +93,11 @@ def cell(value: Any, digits: int | None = None, ci: float | None = None) -> str:
         return spelled(value)
     text = f"{value:z.{digits}f}"
     return text if ci is None else f"{text} ± {ci:.{digits}f}"
+
+
+def _is_interval(name: str, rows: Sequence[Row]) -> bool:
+    figure, _, end = name.rpartition("_")
+    return end in ("ci", "low", "high") and any(f"{figure}_ci" in row for row in rows)
 
 
 def escaped(text: str) -> str:

@@ -4,20 +4,49 @@ import multiprocessing
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import islice
 from numbers import Integral
-from typing import TypeVar
+from operator import call
+from typing import Any, Generic, TypeVar
 
-from bayesian_agent.errors import UserError, WorkerDied
+from bayesian_agent.errors import UserError, WorkerDied, check_memory
 from bayesian_agent.study.progress import Progress, advance
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 MOST_JOBS = 256
+
+
+_BYTES_A_TASK = 1000
+
+
+def merged(so_far: Any, more: Any) -> Any:
+    """Two chunks' answers as one: dictionaries key by key, and all else with `+=`.
+
+    So tallies, counts and arrays add up, and lists grow.
+    """
+    if not isinstance(so_far, dict):
+        so_far += more
+        return so_far
+    for key, value in more.items():
+        so_far[key] = merged(so_far[key], value) if key in so_far else value
+    return so_far
+
+
+@dataclass(frozen=True)
+class Job(Generic[Answer]):
+    """Work to share out. `work` is a top-level function or a partial, so that it can be sent."""
+
+    work: Callable[[Any], Answer]
+    parts: Sequence[Any]  # it is called with each of these, of which there is at least one
+    most_runs: int | None = None  # or `parts` is a range of runs, to be cut into such chunks
+    join: Callable[[Answer, Answer], Answer] = merged
 
 
 @dataclass(frozen=True)
@@ -36,13 +65,29 @@ class Workers:
         if self.chunk_size is not None and self.chunk_size < 1:
             raise UserError(f"chunk_size must be 1 or more, not {self.chunk_size!r}")
 
-    def chunks(self, runs: range, most: int) -> list[range]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An executor belongs to this process, so a pickled result goes without it."""
+        return Workers, (self.jobs,)
+
+    def gather(self, jobs: Sequence[Job[Answer]]) -> list[Answer]:
+        """Each job's answers, joined in the order of its parts."""
+        count = sum(len(job.parts) // (job.most_runs or 1) + 1 for job in jobs)
+        check_memory(count * _BYTES_A_TASK, f"{count:,} chunks of work", "Ask for fewer runs.")
+        cuts = [self.chunks(j.parts, j.most_runs) if j.most_runs else j.parts for j in jobs]
+        work = list(zip(jobs, cuts, strict=True))
+        answers = self.map(call, [partial(job.work, part) for job, cut in work for part in cut])
+        with closing(answers):  # which stops the pool and the progress bar
+            return [reduce(job.join, islice(answers, len(cut))) for job, cut in work]
+
+    def chunks(self, runs: Sequence[int], most: int) -> list[Any]:
         """Split runs into pieces of at most `most`, an equal number of them for each job."""
         rounds = -(-len(runs) // (max(most, 1) * self.jobs))
         size = self.chunk_size or -(-len(runs) // (rounds * self.jobs))
         return [runs[start : start + size] for start in range(0, len(runs), size)]
 
-    def map(self, work: Callable[[Task], Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
+    def map(
+        self, work: Callable[[Task], Answer], tasks: Sequence[Task]
+    ) -> Generator[Answer, None, None]:
         """Each task's answer, in order. `work` is a top-level function, so that it can be sent."""
         with ExitStack() as stack:
             progress = stack.enter_context(Progress(len(tasks)))

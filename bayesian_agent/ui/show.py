@@ -1,8 +1,8 @@
-"""What a mode gives the screen. `modes/X/show.py` has `open_show(request) -> Show`.
+"""What a mode gives the screen. `Mode.show(study)` returns a Show.
 
 The screen owns the keys, the top and bottom lines, the menus and the rewinding. A Show owns one
 run: it makes the frames, and draws any one of them. To change the agent, seed, preset or a
-setting, the screen changes the Request and opens another Show, so `open_show` should be quick,
+setting, the screen changes the Request and opens another Show, so `show` should be quick,
 and should raise UserError for whatever it cannot show. The old Show then stays on screen.
 """
 
@@ -11,6 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from bayesian_agent.study.mode import Study
+from bayesian_agent.study.plan import unused_settings
+from bayesian_agent.text import canonical
 from bayesian_agent.ui.canvas import Canvas
 
 State = TypeVar("State")
@@ -50,6 +53,23 @@ class About:
     idea: str  # for the help: up to 400 characters or so, which the screen wraps
     speed: int  # frames a second to start at, from 1 to 500
     arrows: str  # what the keys do in manual play, as in "←→ vote"; 40 characters or fewer
+
+    @classmethod
+    def of(cls, study: Study[Any], *, idea: str, speed: int, arrows: str, **own: Any) -> "About":
+        """With what the study's mode declares, apart from any fields given in `own`."""
+        mode, request, [condition] = study.mode, study.request, study.conditions
+        changed = set(map(canonical, request.changes))
+        hidden = unused_settings(mode, condition, request).keys() - changed
+        usual: dict[str, Any] = {
+            "showing": list(condition.agents),
+            "agents": list(mode.agents),
+            "rivals": condition.preset.agents or list(mode.agents),
+            "preset": condition.preset.name,
+            "preset_kind": mode.preset_kind,
+            "presets": {name: preset.about for name, preset in mode.presets.items()},
+            "settings": [row for row in condition.settings.described() if row[0] not in hidden],
+        }
+        return cls(idea=idea, speed=speed, arrows=arrows, **usual | own)
 
 
 class Show(ABC, Generic[State]):

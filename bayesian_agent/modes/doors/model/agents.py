@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs.categorical import Categorical
+from bayesian_agent.choice import argmax, argmax_chances
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.doors.model.inference import Model
 from bayesian_agent.modes.doors.model.world import Hint
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
-from bayesian_agent.selectors import SELECTORS, Selector, Thompson
+from bayesian_agent.options import Options
+from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Thompson
 
 Memory = NDArray[Any]
 
@@ -39,7 +41,7 @@ class Pick:
 
 
 class Rule(ABC):
-    selector = Selector()
+    selector: Selector = Greedy()
     tolerance = 0.0
 
     def start(self, runs: int) -> Memory:
@@ -61,7 +63,7 @@ class Rule(ABC):
 
     def pick(self, memory: Memory, draws: Draws) -> Pick:
         scores = self.scores(memory, draws)
-        choice = self.selector.choose(scores, draws, tolerance=self.tolerance)
+        choice = argmax(scores, draws, self.selector.epsilon, tolerance=self.tolerance)
         return Pick(choice.option, scores, choice.explored)
 
     def chances(self, memory: Memory) -> Floats:
@@ -69,9 +71,8 @@ class Rule(ABC):
         return self._shares(self.scores(memory, _NO_DRAWS))
 
     def _shares(self, scores: Floats) -> Floats:
-        best = scores >= scores.max(axis=0) - self.tolerance
         epsilon = self.selector.epsilon
-        return (1 - epsilon) * best / best.sum(axis=0) + epsilon / 2
+        return (1 - epsilon) * argmax_chances(scores, self.tolerance) + epsilon / 2
 
 
 class Coin(Rule):
@@ -117,7 +118,7 @@ class Bayesian(Rule):
 
     def scores(self, memory: Memory, draws: Draws) -> Floats:
         rewards = self.model.sides(Categorical(memory)).payoffs(self.payoffs)
-        return self.selector.score(rewards, draws.each(2))
+        return self.selector.score(Options(rewards), draws.each(2))
 
     def chances(self, memory: Memory) -> Floats:
         if isinstance(self.selector, Thompson):

@@ -41,8 +41,8 @@ def run(request: Request, workers: Workers) -> Result:
     if chapters[-1].is_scripted and request.rows == "summary":
         extras["beliefs"] = chapters[-1].story
     return Result(
-        request,
-        shared_settings(request, studies),
+        request=request,
+        settings=shared_settings(request, studies),
         rows=[row for chapter in chapters for row in getattr(chapter, canonical(request.rows))],
         tables=lambda: [table for chapter in chapters for table in tables(chapter)],
         findings=list(filter(None, map(finding, chapters))),

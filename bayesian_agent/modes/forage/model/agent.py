@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.policies import Policy
-from bayesian_agent.selectors import NOTHING
 
 
 class Minds:

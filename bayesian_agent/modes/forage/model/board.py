@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.terrain import Field
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import NOTHING
 
 
 class Board:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from bayesian_agent.arrays import Ints
+from bayesian_agent.choice import NOTHING, lottery
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.board import Board
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.messages import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.terrain import Maze
-from bayesian_agent.selectors import NOTHING, lottery
 
 
 class Grid:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.grid import Grid
 from bayesian_agent.modes.forage.model.knowledge import Update
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.simulation import Lane
-from bayesian_agent.selectors import NOTHING
 
 
 class Hand:

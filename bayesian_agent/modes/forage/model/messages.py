@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.choice import Choice
 from bayesian_agent.draws import Draws
-from bayesian_agent.selectors import Choice, Selector
+from bayesian_agent.selectors import Selector
 
 
 @dataclass(slots=True)

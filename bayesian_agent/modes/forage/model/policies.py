@@ -9,12 +9,13 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Normal
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Option, Outcome, Reason
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import NOTHING, Selector
+from bayesian_agent.selectors import Selector
 from bayesian_agent.settings import MOST_RUNS
 from bayesian_agent.students import Student
 

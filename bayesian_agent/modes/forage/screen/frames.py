@@ -7,11 +7,11 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Conjugate
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.modes.forage.model.grid import Grid
 from bayesian_agent.modes.forage.model.knowledge import InEnergy
 from bayesian_agent.modes.forage.model.messages import Reason
 from bayesian_agent.modes.forage.model.simulation import ForageStep, Lane
-from bayesian_agent.selectors import NOTHING
 from bayesian_agent.ui.history import History
 
 YOU = "you"  # the name of a forager that is played by hand

@@ -12,11 +12,13 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Normal
+from bayesian_agent.choice import NOTHING, argmax
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Step, simulate
 from bayesian_agent.modes.restaurant.model.planner import Traits, plan
 from bayesian_agent.modes.restaurant.model.town import STAND_STILL, STEPS, State, Town, Turn
-from bayesian_agent.selectors import NOTHING, Softmax, log_softmax
+from bayesian_agent.options import Options
+from bayesian_agent.selectors import Softmax, log_softmax
 
 MOVES = (*STEPS, STAND_STILL)
 RUNS_AT_ONCE = 20_000
@@ -143,9 +145,9 @@ class Walker:
         utility: Floats = self.policy.utility[:, at]
         certain = Normal(utility, np.zeros(()), np.zeros(()))
         selector = Softmax(alpha=self.policy.alpha)
-        worth = selector.score(certain, draws.each(len(MOVES)))
+        worth = selector.score(Options(certain), draws.each(len(MOVES)))
         worth[self.policy.leads_to[:, at] == NOTHING] = -np.inf
-        return selector.choose(worth, draws).option
+        return argmax(worth, draws).option
 
     def learn(self, arrived: Ints) -> None:
         pass

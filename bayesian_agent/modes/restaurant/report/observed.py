@@ -24,6 +24,10 @@ from bayesian_agent.text import spelled
 MOST_STEPS = 10_000
 
 
+def _result(request, settings, *rest):  # type: ignore[no-untyped-def]  # PORTING
+    return Result(*rest, request=request, settings=settings)
+
+
 @dataclass(frozen=True)
 class Analysis:
     condition: Condition
@@ -87,7 +91,7 @@ def report_inference(study: Study, workers: Workers) -> Result:
         )
         for step, belief in reported:
             rows += belief_rows(each.condition.columns | step, each.model, each.beliefs[0], belief)
-    return Result(
+    return _result(
         study.request,
         study.settings,
         rows,

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.modes.restaurant.agents import Truth, read_truth
 from bayesian_agent.modes.restaurant.conditions import Condition, Study, check_cost
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior, infer
@@ -18,7 +19,6 @@ from bayesian_agent.modes.restaurant.model.walkers import MOVES, RUNS_AT_ONCE, p
 from bayesian_agent.modes.restaurant.report import figures, findings
 from bayesian_agent.modes.restaurant.report.observed import belief_rows
 from bayesian_agent.modes.restaurant.scenario import read_model
-from bayesian_agent.selectors import NOTHING
 from bayesian_agent.study.result import Result, check_row_count
 from bayesian_agent.study.tables import Row, Table, cell
 from bayesian_agent.study.workers import Workers
@@ -27,6 +27,10 @@ from bayesian_agent.text import counted, listed, spelled
 SETTLED = 0.95
 # To learn what more data could not settle, add this many walks in their exact proportions.
 _MANY_MORE = 10**6
+
+
+def _result(request, settings, *rest):  # type: ignore[no-untyped-def]  # PORTING
+    return Result(*rest, request=request, settings=settings)
 
 
 @dataclass
@@ -77,7 +81,7 @@ def report_recovery(study: Study, workers: Workers) -> Result:
     for beliefs, recovery in zip(infer(problems, workers), recoveries, strict=True):
         recovery.beliefs = beliefs
 
-    return Result(
+    return _result(
         request,
         study.settings,
         [row for each in recoveries for row in _rows(each)],

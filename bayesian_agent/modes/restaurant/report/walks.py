@@ -30,6 +30,10 @@ _LETTERS = np.array([*MOVES, ""])  # the last is for NOTHING, which is -1
 _SHOWN = 8  # paths in a table, for each walker
 
 
+def _result(request, settings, *rest):  # type: ignore[no-untyped-def]  # PORTING
+    return Result(*rest, request=request, settings=settings)
+
+
 @dataclass
 class Outing:
     """One walker in one condition, and what its runs have come to so far."""
@@ -68,7 +72,7 @@ def report_walks(study: Study, workers: Workers) -> Result:
             outing.rows = _route_rows(outing, len(request.run_numbers(outing.condition.runs)))
 
     draw = figures.swept_endings if study.swept else figures.likely_routes
-    return Result(
+    return _result(
         request,
         study.settings,
         [

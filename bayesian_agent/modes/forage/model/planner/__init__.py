@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs.categorical import total
+from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.messages import (
     Decision,
@@ -24,7 +25,7 @@ from bayesian_agent.modes.forage.model.planner.routes import Routes, best_few
 from bayesian_agent.modes.forage.model.policies import Opinion, Policy
 from bayesian_agent.modes.forage.model.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import NOTHING, Selector
+from bayesian_agent.selectors import Selector
 
 # These were tuned on seeds 1, 42 and 100 to 113, mostly in `meadow`.
 FOODS_PLANNED = 5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
-from bayesian_agent.selectors import NOTHING, is_highest
+from bayesian_agent.choice import NOTHING, is_highest
 
 
 def best_few(appeal: Floats, body: Ints, bodies: int, count: int) -> Ints:

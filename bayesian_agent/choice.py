@@ -1,0 +1,97 @@
+"""From scores to a choice, for many runs at once: take the best, and share ties out fairly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.draws import Draws
+
+NOTHING = -1
+
+
+@dataclass(frozen=True)
+class Choice:
+    """For each run, the option taken (or NOTHING), and whether a coin overruled the scores."""
+
+    option: Ints
+    explored: Bools
+
+
+def argmax(
+    worth: Floats, draws: Draws, epsilon: float = 0, floor: float = -np.inf, tolerance: float = 0
+) -> Choice:
+    """Each run's best option, or NOTHING if that is below `floor`. `worth` is (options, runs).
+
+    With probability `epsilon` it is any option instead, but never one worth -inf, which is not on
+    offer. Options within `tolerance` of the best tie with it.
+    """
+    best = worth.max(axis=0, initial=-np.inf)
+    least, explored = _least_accepted(best - tolerance, draws, epsilon, floor)
+    return Choice(_any_of(worth >= least, draws), explored)
+
+
+def argmax_listed(
+    worth: Floats, run: Ints, option: Ints, draws: Draws, epsilon: float, floor: float
+) -> Choice:
+    """`argmax` where few options are on offer: a list, with each entry's run and option.
+
+    The answer is each run's entry in the list.
+    """
+    best = np.full(len(draws), -np.inf)
+    np.maximum.at(best, run, worth)
+    least, explored = _least_accepted(best, draws, epsilon, floor)
+    tied = (worth >= least.take(run)).nonzero()[0]
+    winners = tied[lottery(run[tied], draws[run[tied]].split(option[tied]), len(draws))]
+    entry = np.full(len(draws), NOTHING)
+    entry[run[winners]] = winners
+    return Choice(entry, explored)
+
+
+def argmax_chances(worth: Floats, tolerance: float = 0) -> Floats:
+    """How often `argmax` takes each option, when it does not explore."""
+    best = worth >= worth.max(axis=0) - tolerance
+    return best / best.sum(axis=0)
+
+
+def lottery(group: Ints, draws: Draws, groups: int) -> Bools:
+    """Which entries win, when each draws a ticket and the highest in each group does."""
+    if len(group) < 2:
+        return np.ones(len(group), bool)
+    return is_highest(draws.uniform("lottery"), group, groups)
+
+
+def is_highest(values: Floats, group: Ints, groups: int) -> Bools:
+    """Which of these positive values are the highest of their group."""
+    highest = np.zeros(groups)
+    np.maximum.at(highest, group, values)
+    return values == highest.take(group)
+
+
+def _least_accepted(
+    best: Floats, draws: Draws, epsilon: float, floor: float
+) -> tuple[Floats, Bools]:
+    """What a candidate must be worth in each run. Exploring lowers it to just above -inf."""
+    lowest = float(np.finfo(best.dtype).min)
+    least = np.maximum(best, max(floor, lowest))
+    if not epsilon:
+        return least, np.zeros(len(least), bool)
+    explored = draws.uniform("explore") < epsilon
+    return np.where(explored, lowest, least), explored
+
+
+def _any_of(candidates: Bools, draws: Draws) -> Ints:
+    """One of each run's candidates, all equally likely, or NOTHING where there is none."""
+    small = np.min_scalar_type(len(candidates))
+    numbers = np.arange(1, len(candidates) + 1, dtype=small)[:, None]
+    flags = candidates.view(np.uint8)
+    option = (flags * numbers).max(axis=0, initial=0).astype(np.intp) - 1
+    count = flags.sum(axis=0, dtype=small)
+    tied = (count > 1).nonzero()[0]
+    if len(tied):
+        # List the tied runs' candidates run by run, and take a random one from each stretch.
+        ties = count[tied].astype(np.intp)
+        everyone = np.flatnonzero(candidates.T[tied])
+        picked = ties.cumsum() - 1 - draws[tied].below(ties, "tie")
+        option[tied] = everyone[picked] % len(candidates)
+    return option

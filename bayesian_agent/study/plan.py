@@ -1,0 +1,175 @@
+"""From a request to the conditions to run: layers of settings, sweeps, replays and refusals.
+
+Later layers win: the defaults, the config file, the preset, --set, and then --sweep.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, Generic
+
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.request import MOST_CONDITIONS, Request, check_seed
+from bayesian_agent.selectors import unused_by
+from bayesian_agent.settings import Given
+from bayesian_agent.students import Student, resolve_agents
+from bayesian_agent.study.mode import Condition, Mode, Preset, S, Study, each_of
+from bayesian_agent.study.workers import Workers
+from bayesian_agent.text import canonical
+
+Layer = dict[str, Given]
+
+
+def plan(mode: Mode[S], request: Request, workers: Workers | None = None) -> Study[S]:
+    """Whatever is wrong with a request is found here, before any work."""
+    presets = mode.chosen(request)
+    if request.live and len(presets) > 1:
+        raise UserError(
+            f"the screen shows one {mode.preset_kind} at a time. Name one, or add --batch."
+        )
+    planner = _Planner(mode, request, alone=len(presets) == 1)
+    conditions = [condition for preset in presets for condition in planner.conditions(preset)]
+    planner.refuse_unused(conditions)
+    records = {each.name: mode.record(planner.layered(each), request) for each in presets}
+    settings, *others = records.values()
+    if others:
+        shared = planner.config(presets[0]) | planner.changes(presets[0])
+        settings = mode.record_several(shared, [settings, *others], request)
+    sweep = {
+        name: [mode.stored(canonical(name), typed) for typed in values]
+        for name, values in request.sweep.items()
+    }
+    request = replace(request, sweep=sweep)
+    return Study(mode, request, conditions, records, settings, workers or Workers())
+
+
+def unused_settings(mode: Mode[S], condition: Condition[S], request: Request) -> dict[str, str]:
+    """The settings that would change nothing in this condition, and why."""
+    # On the screen, any other agent is one key away.
+    for_others = {} if request.live else unused_by(condition.agents.values())
+    return {**for_others, **mode.unused(condition, request), **condition.preset.ignores}
+
+
+class _Planner(Generic[S]):
+    def __init__(self, mode: Mode[S], request: Request, alone: bool) -> None:
+        self.mode, self.request, self.alone = mode, request, alone
+        self.agents = self._resolved(request.agents)
+        # The seed, and in most modes the preset, are swept as settings are.
+        self.special = ["seed", mode.preset_kind][: 1 + mode.sweeps_presets]
+
+    def conditions(self, preset: Preset) -> Iterator[Condition[S]]:
+        names = [self._swept_name(typed, preset) for typed in self.request.sweep]
+        if len(set(names)) < len(names) or set(names) & self.changes(preset).keys():
+            raise UserError("--sweep: one setting is given twice, under two names")
+        if self.mode.preset_kind in names and self.request.preset is not None:
+            raise UserError(
+                f"the {self.mode.preset_kind} is both chosen and swept. Drop one of the two."
+            )
+        axes = {
+            name: [Given(value, "--sweep") for value in values]
+            for name, values in zip(names, self.request.sweep.values(), strict=True)
+            if name not in preset.ignores
+        }
+        if preset.swept and preset.swept not in axes:
+            axes[preset.swept] = self._own_values(preset, preset.swept)
+        for count, values in enumerate(product(*axes.values()), 1):
+            if count > MOST_CONDITIONS:
+                raise UserError(f"{preset.name} would pass the limit of {count - 1:,} conditions")
+            yield self._condition(preset, dict(zip(axes, values, strict=True)), names)
+
+    def _condition(self, preset: Preset, varied: Layer, names: Sequence[str]) -> Condition[S]:
+        mode, request, seed = self.mode, self.request, self.request.seed
+        alone = self.alone
+        if "seed" in varied:
+            typed = varied.pop("seed").value
+            seed = check_seed(int(typed) if str(typed).isdecimal() else typed)
+        if mode.preset_kind in varied:
+            [preset] = mode.chosen(replace(request, preset=str(varied.pop(mode.preset_kind).value)))
+            alone = False
+        settings = mode.read(self.layered(preset, alone) | varied, request)
+        special = {"seed": seed, mode.preset_kind: preset.name}
+        swept = dict(
+            (name, special[name])
+            if name in self.special
+            else mode.column(
+                name, varied[name].value if name in varied else None, settings, request
+            )
+            for name in names
+        )
+        agents = self.agents or {
+            name: name for name in mode.usual_agents(preset, settings, request)
+        }
+        runs = request.run_numbers(settings.runs)  # type: ignore[attr-defined]
+        condition = Condition(preset, settings, agents, seed, runs, swept)
+        mode.check(condition, request)
+        return condition
+
+    def layered(self, preset: Preset, alone: bool | None = None) -> Layer:
+        source = f"--{self.mode.preset_kind} {preset.name}"
+        own = {
+            name: value if isinstance(value, Given) else Given(value, source)
+            for name, value in preset.settings.items()
+        }
+        config = self.config(preset)
+        # The result of one preset holds that preset's settings, which may have been edited since.
+        is_whole = self.request.replay and (self.alone if alone is None else alone)
+        given = (own | config if is_whole else config | own) | self.changes(preset)
+        return {name: each for name, each in given.items() if name not in preset.ignores}
+
+    def config(self, preset: Preset) -> Layer:
+        return self._layer(self.mode.beneath(self.request), self.request.config_source, preset)
+
+    def changes(self, preset: Preset) -> Layer:
+        return self._layer(self.request.changes, "--set", preset)
+
+    def refuse_unused(self, conditions: Sequence[Condition[S]]) -> None:
+        """A setting that changes nothing in any condition is a slip, so say what it needs."""
+        mode, request, first = self.mode, self.request, conditions[0]
+        asked = [("--set", typed) for typed in request.changes]
+        asked += [("--sweep", typed) for typed in request.sweep]
+        for source, typed in asked:
+            if canonical(typed) in (*request.inherited, *self.special):
+                continue
+            name = mode.setting_name(typed, source, first.preset, request)
+            reasons = (unused_settings(mode, each, request).get(name) for each in conditions)
+            if all(reasons) and not (source == "--set" and self._restates(name, first.preset)):
+                reason = unused_settings(mode, first, request)[name]
+                where = {each.preset.name for each in conditions}
+                here = where.pop() if len(where) == 1 else f"the chosen {mode.preset_kind}s"
+                raise UserError(f"{source}: '{typed}' has no effect in {here}: {reason}")
+
+    def _restates(self, name: str, preset: Preset) -> bool:
+        """Whether --set only says again what the preset says, as `step_cost=0` in the buffet."""
+        if name not in preset.settings or isinstance(preset.settings[name], Given):
+            return False
+        given = self.layered(preset)
+        as_preset = given | {name: Given(preset.settings[name], "")}
+        return self.mode.record(given, self.request) == self.mode.record(as_preset, self.request)
+
+    def _own_values(self, preset: Preset, name: str) -> list[Given]:
+        values = each_of(name, self.layered(preset))
+        if not self.request.live or len(values) == 1:
+            return values
+        if name in self.changes(preset):
+            raise UserError(f"the screen shows one value of '{name}' at a time")
+        return [each for each in values if each.value == preset.featured] or values[:1]
+
+    def _layer(self, values: Mapping[str, Any], source: str, preset: Preset) -> Layer:
+        return {
+            self.mode.setting_name(str(typed), source, preset, self.request): Given(value, source)
+            for typed, value in values.items()
+        }
+
+    def _swept_name(self, typed: str, preset: Preset) -> str:
+        if canonical(typed) in self.special:
+            return match_name(typed, self.special, "setting")
+        return self.mode.setting_name(typed, "--sweep", preset, self.request)
+
+    def _resolved(self, agents: Sequence[str | type]) -> dict[str, str | Student]:
+        mode = self.mode
+        if not mode.student_arguments and any(".py" in str(a) or a != str(a) for a in agents):
+            raise UserError(
+                f"--agent: {self.request.mode} does not run agents of your own. "
+                f"Choose from {', '.join(mode.agents)}, and shape them with --set."
+            )
+        return resolve_agents(agents, mode.agents, mode.student_arguments)
