@@ -80,7 +80,7 @@ class Settings(BaseModel):
             return [part.strip() for part in value.split(",")] if value.strip() else []
         for form in forms:
             if get_origin(form) is Literal:
-                return match_name(value, get_args(form), "choice")
+                return match_name(value, get_args(form), str(info.field_name))
         return value
 
 

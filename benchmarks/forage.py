@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import bayesian_agent as ba
-from bayesian_agent.modes.forage.model.simulation import AGENTS
+from bayesian_agent.modes.forage import MODE
 from bayesian_agent.modes.forage.presets import WORLDS
 from benchmarks.timing import Figure, command, cpu_seconds
 
@@ -15,7 +15,8 @@ IMMORTAL = ("--batch", "--set", "starvation=false", "--set", "regret=false")
 def rate(agent: str, runs: int, repeats: int = 1, **settings: Any) -> float:
     """Steps a second. Evolution needs starvation, so there only the living are counted."""
     breeding = settings.get("world") == "evolution"
-    settings = {"runs": runs, "regret": False, "starvation": breeding} | settings
+    has_oracle = WORLDS[settings.get("world", "meadow")].settings.get("grid", not breeding)
+    settings |= {"runs": runs} | ({"regret": False, "starvation": False} if has_oracle else {})
     results = []
     seconds = cpu_seconds(lambda: results.append(ba.forage(agent, **settings)), repeats)
     foragers = results[0].settings["foragers"]
@@ -26,14 +27,14 @@ def rate(agent: str, runs: int, repeats: int = 1, **settings: Any) -> float:
 
 
 def measure() -> Iterator[Figure]:
-    for world, (_, settings) in WORLDS.items():
-        runs = 10_000 // settings.get("foragers", 1)
+    for world, preset in WORLDS.items():
+        runs = 10_000 // preset.settings.get("foragers", 1)
         repeats = 3 if world in ("meadow", "buffet") else 1
         yield f"{world}, {runs:,} runs", rate("thompson", runs, repeats, world=world), "steps/s"
         yield f"{world}, one run", rate("thompson", 1, 3, world=world), "steps/s"
     yield "normal-gamma, 10,000 runs", rate("thompson", 10_000, belief="normal-gamma"), "steps/s"
     yield "normal-gamma, one run", rate("thompson", 1, 3, belief="normal-gamma"), "steps/s"
-    for agent in [name for name in AGENTS if name != "thompson"]:
+    for agent in [name for name in MODE.agents if name != "thompson"]:
         runs = 2500 if agent.startswith("planner") else 10_000
         yield f"{agent}, {runs:,} runs", rate(agent, runs), "steps/s"
         yield f"{agent}, one run", rate(agent, 1, 3), "steps/s"
@@ -47,7 +48,7 @@ def measure() -> Iterator[Figure]:
     yield "command: the default batch", command("--batch")[0], "s"
     choices = {world: ("--world", world, "--agent", "thompson") for world in WORLDS}
     choices["normal-gamma"] = ("--belief", "normal-gamma", "--agent", "thompson")
-    choices |= {agent: ("--agent", agent) for agent in AGENTS if agent != "thompson"}
+    choices |= {agent: ("--agent", agent) for agent in MODE.agents if agent != "thompson"}
     for name, options in choices.items():
         yield f"command: {name}, 1,000 runs", command("--batch", *options, repeats=1)[0], "s"
     many = (*IMMORTAL, "--agent", "thompson", "--runs", "100000")

@@ -18,8 +18,9 @@ from pathlib import Path
 from statistics import median
 
 from bayesian_agent import cli
+from bayesian_agent.api import open_show
 from bayesian_agent.cli.commands import preload
-from bayesian_agent.modes import MODES, load
+from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.session import Session
@@ -39,9 +40,7 @@ class Sitting:
 
     def __init__(self, terminal: Terminal, request: Request) -> None:
         requests = {mode: Request(mode) for mode in MODES} | {request.mode: request}
-        self.session = Session(
-            requests, request.mode, lambda r: load(r.mode, "screen").open_show(r)
-        )
+        self.session = Session(requests, request.mode, open_show)
         self.app, self.terminal = App(self.session), terminal
         self.answer(" ")
 

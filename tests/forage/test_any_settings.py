@@ -8,10 +8,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
+from bayesian_agent.api import open_show
+from bayesian_agent.modes.forage import MODE
 from bayesian_agent.modes.forage.maps import read_walls
-from bayesian_agent.modes.forage.model.simulation import AGENTS
 from bayesian_agent.modes.forage.presets import WORLDS
-from bayesian_agent.modes.forage.screen import open_show
 from bayesian_agent.ui.canvas import Canvas
 
 EXTREMES = {
@@ -97,11 +97,11 @@ def run_and_draw(agents, rows="summary", runs=2, **settings):
     ],
 )
 def test_the_edges_are_legal(settings):
-    run_and_draw(list(AGENTS), **settings)
+    run_and_draw(list(MODE.agents), **settings)
 
 
 @given(
-    st.lists(st.sampled_from(list(AGENTS)), min_size=1, max_size=3, unique=True),
+    st.lists(st.sampled_from(list(MODE.agents)), min_size=1, max_size=3, unique=True),
     st.sampled_from(list(WORLDS)),
     st.sampled_from(["summary", "per-run", "per-step", "beliefs"]),
     extreme_settings,

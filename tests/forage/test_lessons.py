@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import bayesian_agent as ba
-from bayesian_agent.modes.forage.conditions import unswept_settings
-from bayesian_agent.modes.forage.model.simulation import Lane
-from bayesian_agent.request import Request
+from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.modes.forage.presets import WORLDS
+from bayesian_agent.modes.forage.settings import ForageSettings
 
 
 def row(agent="thompson", runs=400, **settings):
@@ -17,9 +17,9 @@ def assert_beats(winner, loser, figure="final_energy"):
     assert winner[figure] - winner[f"{figure}_ci"] > loser[figure] + loser[f"{figure}_ci"]
 
 
-def lane_of(world, strategies=("thompson",), runs=200, **changes):
-    settings = unswept_settings(Request("forage", preset=world, changes=changes))
-    return Lane(settings, strategies, 0, range(runs))
+def simulation_of(world, strategies=("thompson",), runs=200, **changes):
+    settings = ForageSettings(**WORLDS[world].settings | changes)
+    return Simulation(settings, strategies, 0, range(runs))
 
 
 def test_normal_gamma_covers_without_being_told_the_noise():
@@ -40,7 +40,7 @@ def test_other_meals_keep_the_food_tables_means_and_are_learned(world):
     ("world", "allowed"), [("toxic", [-4, 4]), ("berries", np.arange(40) - 2.5)]
 )
 def test_meals_take_only_their_own_values(world, allowed):
-    steps = lane_of(world, steps=30).steps
+    steps = simulation_of(world, steps=30).steps
     eaten = np.concatenate([step.outcome.meals.energy for step in steps if step.outcome.meals])
     assert np.isin(eaten, allowed).all()
 
@@ -85,11 +85,11 @@ def test_a_tribe_learns_faster():
 
 
 def test_a_tribe_counts_each_meal_once():
-    lane = lane_of("tribe", steps=50, foragers=8, noise_sd=1)
-    lane.advance_to(50)
-    counts = lane.knowledge.count[0, 0]
-    assert (counts.sum(axis=0) == lane.foragers.meals.reshape(8, -1).sum(axis=0)).all()
-    assert 1 / lane.knowledge.table.variance[0, 0] == pytest.approx(0.1 + counts)
+    simulation = simulation_of("tribe", steps=50, foragers=8, noise_sd=1)
+    simulation.advance_to(50)
+    counts = simulation.knowledge.count[0, 0]
+    assert (counts.sum(axis=0) == simulation.foragers.meals.reshape(8, -1).sum(axis=0)).all()
+    assert 1 / simulation.knowledge.table.variance[0, 0] == pytest.approx(0.1 + counts)
 
 
 def test_explorers_take_over_and_greedy_survives_by_optimism():
@@ -100,11 +100,13 @@ def test_explorers_take_over_and_greedy_survives_by_optimism():
 
 
 def test_a_child_takes_half_the_energy_and_starts_from_its_inherited_prior():
-    lane = lane_of("evolution", ("greedy",), foragers=1, energy=30, max_foods=0, mutation=0.5)
-    births = next(lane.steps).outcome.births
-    assert lane.foragers.energy.reshape(16, -1)[:2] == pytest.approx((30 - 0.05) / 2)
-    assert (lane.knowledge.table.mean[..., births.body] == births.optimism).all()
-    assert (lane.knowledge.table.variance[..., births.body] == 10 * births.doubt).all()
+    simulation = simulation_of(
+        "evolution", ("greedy",), foragers=1, energy=30, max_foods=0, mutation=0.5
+    )
+    births = next(simulation.steps).outcome.births
+    assert simulation.foragers.energy.reshape(16, -1)[:2] == pytest.approx((30 - 0.05) / 2)
+    assert (simulation.knowledge.table.mean[..., births.body] == births.optimism).all()
+    assert (simulation.knowledge.table.variance[..., births.body] == 10 * births.doubt).all()
     assert births.optimism.std() == pytest.approx(0.5, abs=0.1)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import bayesian_agent as ba
 from bayesian_agent.modes.forage.model.planner.routes import Routes
-from bayesian_agent.modes.forage.model.simulation import Lane
+from bayesian_agent.modes.forage.model.simulation import Simulation
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 UNTUNED = 7777
@@ -43,16 +43,16 @@ def test_uses_nothing_that_it_has_not_seen(agent, peeks):
     """Change the true means and every food out of sight, and the next move must not change."""
     moves = []
     for meddle in (False, True):
-        lane = Lane(ForageSettings(), [agent], 0, range(300))
-        lane.advance_to(40)
+        simulation = Simulation(ForageSettings(), [agent], 0, range(300))
+        simulation.advance_to(40)
         if meddle:
-            board = lane.world.board
-            hidden = lane.world.terrain.span(board.cell, lane.foragers.cell) > 5
+            board = simulation.world.board
+            hidden = simulation.world.terrain.span(board.cell, simulation.foragers.cell) > 5
             board.present[hidden] = ~board.present[hidden] & (np.arange(hidden.sum()) % 2 == 0)
             board.kind[hidden] = 8
             board.spoils_at[:] = 42
-            lane.nature._means *= -1
-        moves.append(next(lane.steps).decision.step)
+            simulation.nature._means *= -1
+        moves.append(next(simulation.steps).decision.step)
     assert (moves[0] != moves[1]).any() == peeks
 
 

@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import bayesian_agent as ba
-from bayesian_agent.api import answer
+from bayesian_agent.api import answer, open_show
 from bayesian_agent.modes.forage.presets import WORLDS
-from bayesian_agent.modes.forage.screen import open_show
 from bayesian_agent.request import Request
 from bayesian_agent.study.workers import Workers
 
@@ -53,7 +52,9 @@ def test_a_run_is_the_same_alone_and_among_many(world, settings):
 def test_the_screen_shows_that_same_run(world):
     request = request_for(world, {}, run=5, rows="per-run")
     *_, last = open_show(request).frames({})
-    shown = [(scene.me.energy, scene.tick, scene.meals) for scene in last.state.scenes]
+    shown = [
+        (snapshot.me.energy, snapshot.tick, snapshot.meals) for snapshot in last.state.snapshots
+    ]
     rows = answer(request, Workers()).rows
     assert shown == [(row["final_energy"], row["lifetime"], row["meals"]) for row in rows]
 

@@ -2,8 +2,8 @@ from itertools import islice
 
 import pytest
 
+from bayesian_agent.api import open_show
 from bayesian_agent.modes.forage.presets import WORLDS
-from bayesian_agent.modes.forage.screen import open_show
 from bayesian_agent.request import Request
 from bayesian_agent.ui.canvas import Canvas
 
@@ -75,7 +75,7 @@ def test_by_hand_you_move_and_eat_while_the_agent_plays_its_own_board():
         width=3, height=1, foods="a:2:0", spawn_rate=0, spoil_rate=0, prior_mean=-9
     ).for_hand()
     *_, frame = islice(show.frames({1: "left", 2: "right"}), 3)
-    you, agent = frame.state.scenes
+    you, agent = frame.state.snapshots
     assert (you.me.cell, you.me.energy) == (1, pytest.approx(10 + 4 - 0.2))
     assert agent.meals == 0
     assert show.refusal(frame.state, "up") and not show.refusal(frame.state, "left")
@@ -85,4 +85,4 @@ def test_by_hand_at_the_buffet_pointing_takes_no_step():
     show = show_of("buffet").for_hand()
     *_, frame = islice(show.frames({1: "down", 2: "down", 3: "stay"}), 4)
     assert frame.label == "step 1"
-    assert frame.state.scenes[0].counts.tolist() == [0, 0, 1] + [0] * 9
+    assert frame.state.snapshots[0].counts.tolist() == [0, 0, 1] + [0] * 9

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayesian_agent.modes import MODES, load
+from bayesian_agent.api import open_show
+from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.ui.glyphs import cells
 from bayesian_agent.ui.keys import KEYS
@@ -36,9 +37,7 @@ SIZES = st.one_of(
 
 def sit_at(mode):
     requests = {each: Request(each, seed=7) for each in MODES}
-    return Seat(
-        Session(requests, mode, lambda request: load(request.mode, "screen").open_show(request))
-    )
+    return Seat(Session(requests, mode, open_show))
 
 
 @pytest.mark.parametrize("keys", ["", "c", "t"])

@@ -1,5 +1,84 @@
-"""Forage: learn which foods feed you and which poison you, before you starve.
+"""A forager learns which foods feed it and which poison it.
 
-Arrays here are flat over *bodies*: forager f of run r is body `f * runs + r`. With one forager,
-which is usual, a body is a run.
+Read `model/grid.py` for one step of the world, `model/policies.py` for the decision, and
+`model/knowledge.py` for what a meal teaches.
 """
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from bayesian_agent.errors import check_memory
+from bayesian_agent.modes.forage.maps import read_walls
+from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.simulation import agents
+from bayesian_agent.modes.forage.presets import WORLDS
+from bayesian_agent.modes.forage.report import report
+from bayesian_agent.modes.forage.rules import refuse_conflicts, unused_settings
+from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
+from bayesian_agent.request import Request
+from bayesian_agent.study.mode import Condition, Mode, Preset, Study
+from bayesian_agent.study.result import Report
+from bayesian_agent.study.tables import Table
+
+COMPARED = ("thompson", "ucb", "epsilon", "greedy", "random")
+
+
+class Forage(Mode[ForageSettings]):
+    settings = ForageSettings
+    preset_kind, presets = "world", WORLDS
+    student_arguments = ("foods", "energy", "rng")
+
+    @property
+    def agents(self) -> dict[str, str]:  # type: ignore[override]
+        return agents()
+
+    def report(self, study: Study[ForageSettings]) -> Report:
+        return report(study)
+
+    def show(self, study: Study[ForageSettings]) -> Any:
+        from bayesian_agent.modes.forage.screen import ForageShow
+
+        return ForageShow(study, COMPARED)
+
+    def usual_agents(
+        self, preset: Preset, settings: ForageSettings, request: Request
+    ) -> Sequence[str]:
+        return COMPARED[:1] if request.live and not settings.mixed else preset.agents or COMPARED
+
+    def check(self, condition: Condition[ForageSettings], request: Request) -> None:
+        refuse_conflicts(condition.settings, condition.agents.values())
+        check_memory(
+            bytes_a_run(condition.settings), "one run", "Use fewer foragers, foods or regions."
+        )
+
+    def unused(self, condition: Condition[ForageSettings], request: Request) -> Mapping[str, str]:
+        return unused_settings(condition.settings, condition.agents.values(), request.live)
+
+    def row_count(self, condition: Condition[ForageSettings], request: Request) -> int:
+        settings = condition.settings
+        each = {"per-step": settings.steps, "beliefs": settings.beliefs_held}.get(request.rows, 1)
+        return each * super().row_count(condition, request)
+
+    def listing(self, study: Study[ForageSettings]) -> list[Table]:
+        families = [(name, family.meal or "any") for name, family in FAMILIES.items()]
+        return [
+            Table("Beliefs", ("belief", "meals"), families),
+            Table.of("Foods", [food.model_dump() for food in study.conditions[0].settings.kinds]),
+        ]
+
+    def column(
+        self, name: str, typed: Any, settings: ForageSettings, request: Request
+    ) -> tuple[str, Any]:
+        if name == "walls" and isinstance(typed, dict):
+            return name, str(typed.get("file"))
+        return super().column(name, typed, settings, request)
+
+    def stored(self, name: str, typed: Any) -> Any:
+        if name == "walls" and isinstance(typed, str | PathLike):
+            rows = read_walls(typed)
+            return {"file": str(typed), "rows": rows} if isinstance(rows, tuple) else typed
+        return typed
+
+
+MODE = Forage()

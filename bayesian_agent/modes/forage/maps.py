@@ -56,6 +56,8 @@ def read_walls(walls: Any) -> str | tuple[str, ...] | None:
     if isinstance(walls, list | tuple):
         return _checked("\n".join(map(str, walls)), "the map")
     name = str(walls)
+    if "\n" in name:
+        return _checked(name, "the map")
     if canonical(name) in ("none", ""):
         return None
     if not name.strip(f"{WALL}{FLOOR}{START},"):
@@ -70,19 +72,26 @@ def rows_of(walls: str | tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _checked(text: str, source: str) -> tuple[str, ...]:
-    lines = enumerate(dedent(text).splitlines(), 1)
-    rows = {number: line.rstrip() for number, line in lines if line.strip()}
-    width = len(next(iter(rows.values()), ""))
+    lines = dedent(text).splitlines()
+    drawn = [number for number, line in enumerate(lines) if line.strip()] or [0]
+    rows = dict(enumerate(lines[drawn[0] : drawn[-1] + 1], drawn[0] + 1))
+    width = max((len(row.rstrip()) for row in rows.values()), default=0)
     if max(width, len(rows)) > MOST_SIDE:
         raise UserError(f"{source} is {width}x{len(rows)}; the limit is {MOST_SIDE}x{MOST_SIDE}")
+    is_pacman = "%" in text and WALL not in text
+    # An editor may strip the spaces that end a row. Among dots alone, a short row is a slip.
+    has_spaces = FLOOR not in text or any(" " in row.rstrip() for row in rows.values())
     for number, row in rows.items():
-        if strange := row.lstrip(WALL + FLOOR + START):
+        if is_pacman:
+            row = "".join({"%": WALL, "P": START}.get(cell, FLOOR) for cell in row.rstrip())
+        elif strange := row.rstrip().lstrip(f"{WALL}{FLOOR}{START} "):
             raise UserError(
-                f"{source}, line {number}, column {len(row) - len(strange) + 1}: {strange[0]!r} "
-                "is not a map character. Use # for a wall, . for floor and @ for the start."
+                f"{source}, line {number}, column {row.index(strange) + 1}: {strange[0]!r} is not "
+                "a map character. Use # for a wall, . or a space for floor, and @ for the start."
             )
-        if len(row) != width:
-            raise UserError(f"{source}, line {number}: {len(row)} cells, but the first has {width}")
+        elif 0 < len(row) < width and not has_spaces:
+            raise UserError(f"{source}, line {number}: {len(row)} cells, but others have {width}")
+        rows[number] = row.rstrip().ljust(width).replace(" ", FLOOR)
     cells = "".join(rows.values())
     if not cells.strip(WALL):
         raise UserError(f"{source} has no floor. Draw it with . and the walls with #")

@@ -1,18 +1,13 @@
 """The named worlds. Each holds only how it differs from the defaults. To add one, add an entry."""
 
-from typing import Any, NamedTuple
-
-
-class World(NamedTuple):
-    about: str
-    settings: dict[str, Any]
-
+from bayesian_agent.study.mode import Preset
 
 _BANDIT = {"grid": False, "step_cost": 0, "starvation": False}
 
-WORLDS = {
-    "meadow": World("twelve foods of unknown worth on an open grid", {}),
-    "original": World(
+_WORLDS = (
+    Preset("meadow", "twelve foods of unknown worth on an open grid", {}),
+    Preset(
+        "original",
         "scarce food that must be eaten when met, so that knowing is worth little",
         {
             "max_foods": 8,
@@ -23,8 +18,9 @@ WORLDS = {
             "eat_on_contact": True,
         },
     ),
-    "buffet": World("no grid, cost or death: pick one of the foods at each step", _BANDIT),
-    "coins": World(
+    Preset("buffet", "no grid, cost or death: pick one of the foods at each step", _BANDIT),
+    Preset(
+        "coins",
         "the buffet with three coins that pay 1 or 0",
         {
             **_BANDIT,
@@ -35,29 +31,36 @@ WORLDS = {
             "toxic_energy": 0,
         },
     ),
-    "toxic": World("each meal is safe or toxic", {"meal": "risky", "belief": "beta"}),
-    "berries": World("each meal is a count of berries", {"meal": "count", "belief": "gamma"}),
-    "seasons": World(
+    Preset("toxic", "each meal is safe or toxic", {"meal": "risky", "belief": "beta"}),
+    Preset("berries", "each meal is a count of berries", {"meal": "count", "belief": "gamma"}),
+    Preset(
+        "seasons",
         "worth drifts through the year, and old evidence fades",
-        {"drift": 3, "forgetting": 0.01, "energy": 20},
+        {"drift": 3, "forgetting": 0.02, "energy": 20},
     ),
-    "regions": World(
+    Preset(
+        "regions",
         "worth varies from place to place, and nearby regions share evidence",
         {"relief": 4, "spatial": True, "energy": 30},
     ),
-    "day-night": World(
+    Preset(
+        "day-night",
         "the best foods by day are the worst by night",
         {"context": "time", "contextual": True, "energy": 20},
     ),
-    "maze": World("walls: a food costs its path, and some cannot be reached", {"walls": "rooms"}),
-    "crowd": World(
-        "five foragers of mixed strategies compete for the food", {"foragers": 5, "mixed": True}
+    Preset("maze", "walls: a food costs its path, and some cannot be reached", {"walls": "rooms"}),
+    Preset(
+        "crowd",
+        "five foragers of mixed strategies compete for the food",
+        {"foragers": 5, "mixed": True},
     ),
-    "tribe": World(
+    Preset(
+        "tribe",
         "four foragers pool what they observe",
         {"foragers": 4, "pooling": True, "max_foods": 72, "spawn_rate": 1},
     ),
-    "evolution": World(
+    Preset(
+        "evolution",
         "foragers breed, and children inherit a strategy and a prior",
         {
             "foragers": 10,
@@ -69,4 +72,5 @@ WORLDS = {
             "step_cost": 0.05,
         },
     ),
-}
+)
+WORLDS = {world.name: world for world in _WORLDS}

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from bayesian_agent.errors import match_name
 from bayesian_agent.modes.forage.foods import FOODS, MOST_KINDS, Food
 from bayesian_agent.modes.forage.maps import MOST_SIDE, read_walls
 from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.settings import Amount, Probability, Runs, Size
 from bayesian_agent.text import canonical
 
+Family = Literal["normal", "normal-gamma", "beta", "gamma"]  # the keys of families.FAMILIES
 Side = Annotated[int, Field(ge=1, le=MOST_SIDE)]
 Steps = Annotated[int, Field(ge=1, le=1_000_000)]
 Crowd = Annotated[int, Field(ge=1, le=1000)]
@@ -28,7 +28,7 @@ class ForageSettings(SelectorSettings):
     regret: bool = _about(True, "also run the oracle, to measure regret on the grid")
 
     # The agent's belief
-    belief: str = _about("normal", "the belief family: normal, normal-gamma, beta or gamma")
+    belief: Family = _about("normal", "the belief family: normal, normal-gamma, beta or gamma")
     prior_mean: Amount = _about(0.0, "what an untasted food is expected to be worth")
     prior_variance: float = _about(10.0, "how unsure the agent is of that", ge=1e-100, le=1e100)
     noise_sd: Size | None = _about(None, "one assumed sd for all meals; none tells it each food's")
@@ -96,15 +96,6 @@ class ForageSettings(SelectorSettings):
     mutation: Probability = _about(0.3, "the sd of the change in a child's optimism and doubt")
     switch_rate: Probability = _about(0.02, "the chance that a child takes a random strategy")
 
-    @field_validator("belief")
-    @classmethod
-    def _name_family(cls, name: str) -> str:
-        from bayesian_agent.modes.forage.model.families import (
-            FAMILIES,  # which itself needs this class
-        )
-
-        return match_name(name, FAMILIES, "belief")
-
     @field_validator("walls")
     @classmethod
     def _read_walls(cls, walls: Any) -> Any:
@@ -141,5 +132,22 @@ class ForageSettings(SelectorSettings):
         return len(self.kinds) * regions * (1 + self.contextual)
 
     @property
+    def joint_regions(self) -> bool:
+        """Whether regions share evidence exactly, which takes a Normal that never forgets."""
+        return self.spatial and self.sharing > 0 and self.belief == "normal" and not self.forgetting
+
+    @property
+    def mortal(self) -> bool:
+        return self.grid and self.starvation
+
+    @property
     def must_eat(self) -> bool:
         return not (self.grid and self.may_decline)
+
+
+def bytes_a_run(settings: ForageSettings) -> int:
+    """Roughly the most that one run of one agent holds at once."""
+    in_sight = min(settings.max_foods, 2 * (settings.sight + 1) ** 2)
+    looking = 12 * settings.max_foods + 60 * in_sight if settings.grid else 0
+    covariances = 8 * settings.regions_across * settings.regions_down * settings.joint_regions
+    return settings.seats * (200 + (80 + covariances) * settings.beliefs_held + looking)

@@ -1,4 +1,4 @@
-"""The foragers' minds, as the engine sees them: shared beliefs, and a policy for each strategy."""
+"""The agent that the engine sees: every forager's beliefs, and a policy for each strategy."""
 
 from dataclasses import replace
 
@@ -11,14 +11,14 @@ from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.policies import Policy
 
 
-class Minds:
+class Strategies:
     def __init__(self, knowledge: Knowledge, policies: list[Policy]) -> None:
         self.knowledge, self.policies = knowledge, policies
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
         if len(self.policies) == 1:
             return self.policies[0].decide(offer, draws)
-        strategy = self._strategy = offer.selves.strategy.copy()
+        strategy = self._strategy = offer.status.strategy.copy()
         entry, step = np.full((2, len(draws)), NOTHING)
         commits = np.zeros(len(draws), bool)
         parts = []

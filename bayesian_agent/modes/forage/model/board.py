@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.terrain import Field
+from bayesian_agent.modes.forage.model.terrain import Field, Sightings
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
@@ -27,6 +27,30 @@ class Board:
         for slot in reversed(range(self.slots)):
             draws = draws.rekeyed("first foods")
             self._add(np.arange(self.runs), slot, draws)
+
+    def in_sight(self, cells: Ints, looking: Bools) -> Sightings:
+        """What the bodies that are `looking` see from their `cells`."""
+        terrain, runs = self.terrain, self.runs
+        # These arrays are (slots, seats, runs).
+        span = np.abs(self.x[:, None] - terrain.x.take(cells).reshape(-1, runs))
+        span += np.abs(self.y[:, None] - terrain.y.take(cells).reshape(-1, runs))
+        out_of_sight = min(self.settings.sight + 1, terrain.width + terrain.height)
+        visible = span < (looking.astype(span.dtype) * out_of_sight).reshape(-1, runs)
+        visible &= self.present[:, None]
+        seen = visible.ravel().nonzero()[0]
+        slot = seen // len(cells)
+        body = seen - slot * len(cells)
+        food = seen if len(cells) == runs else slot * runs + body % runs
+        return terrain.on_foot(cells, Sightings(food, body, self.cell.take(food), span.take(seen)))
+
+    def kind_of(self, food: Ints) -> Ints:
+        return self.kind.take(food).astype(np.intp)
+
+    def still_holds(self, food: Ints) -> Bools:
+        return self.present.take(food)
+
+    def remove(self, food: Ints) -> None:
+        self.present.ravel()[food] = False
 
     def spoil(self, tick: int) -> None:
         self.present &= self.spoils_at > tick

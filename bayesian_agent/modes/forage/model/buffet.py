@@ -2,36 +2,50 @@
 
 import numpy as np
 
+from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.messages import Decision, Menu, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
+from bayesian_agent.modes.forage.model.world import World
+
+_OF_THE_GRID = (
+    *("width", "height", "step_cost", "starvation", "sight", "max_foods", "spawn_rate"),
+    *("spoil_rate", "may_decline", "commit", "eat_on_contact"),
+)
 
 
-class Buffet:
+class Buffet(World):
+    goal, needs_oracle = "regret", False
+    unused_settings = dict.fromkeys(_OF_THE_GRID, "this world has no grid") | {
+        "regret": "without a grid, regret needs no oracle and is always measured"
+    }
+
     def __init__(self, nature: Nature, foragers: Foragers, draws: Draws) -> None:
-        self.nature, self.foragers, self.settings = nature, foragers, nature.settings
+        super().__init__(nature, foragers, draws)
         self._bodies, self._kinds = np.arange(len(draws)), np.arange(len(self.settings.kinds))
         kind, body = np.divmod(np.arange(len(self._kinds) * len(draws)), len(draws))
         # Each kind has a plate of its own, which stands in for a cell.
         self._entries = (body, kind, kind, np.zeros(len(kind), np.int8))
-        # What the chosen foods' means fell short of the best. Luck is no part of it.
-        self.regret = np.zeros(len(draws))
-
-    @property
-    def finished(self) -> bool:
-        return self.foragers.tick == self.settings.steps
+        self._regret = np.zeros(len(draws))
 
     def observe(self, draws: Draws) -> Menu:
-        self._menu = Menu(self.foragers.selves(self.foragers.alive, self.nature), *self._entries)
-        return self._menu
+        self._status = self.foragers.status(self.foragers.alive, self.nature)
+        return Menu(self._status, *self._entries)
 
     def act(self, decision: Decision, draws: Draws) -> Outcome:
-        nature, bodies, cell = self.nature, self._bodies, self.foragers.cell
-        kind, context = decision.entry // len(bodies), self._menu.selves.context
-        best = nature.mean(self._kinds[:, None], bodies, cell, context, draws.tick).max(axis=0)
-        self.regret += best - nature.mean(kind, bodies, cell, context, draws.tick)
-        meals = nature.serve(bodies, kind, cell, context, draws)
-        self.foragers.eat(meals)
-        self.foragers.pay(0.0)
-        return Outcome(self.foragers.alive, meals)
+        foragers, kind = self.foragers, decision.entry // len(self._bodies)
+        best = self._true_mean(self._kinds[:, None]).max(axis=0)
+        self._regret += best - self._true_mean(kind)
+        meals = self.nature.serve(self._bodies, kind, foragers.cell, self._status.context, draws)
+        foragers.eat(meals)
+        foragers.pay(0.0)
+        return Outcome(foragers.alive, meals)
+
+    def regret(self) -> Floats:
+        """What the chosen foods' means fell short of the best. Luck is no part of it."""
+        return self._regret
+
+    def _true_mean(self, kind: Ints) -> Floats:
+        status = self._status
+        return self.nature.mean(kind, self._bodies, status.cell, status.context, status.tick)

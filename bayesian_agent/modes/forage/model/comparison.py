@@ -1,55 +1,70 @@
-"""The lanes that a comparison needs: the agents' own, and the oracles' for regret."""
+"""The simulations that a comparison needs: the agents' own, and the oracles' for regret."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.forage.model.scoring import Score
-from bayesian_agent.modes.forage.model.simulation import Lane, Strategy, baseline
+from bayesian_agent.modes.forage.model.simulation import Simulation, Strategy, baseline, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
-class Lineup:
-    """Each agent has a seat: a lane, and the number of its strategy there.
+class Entrant(NamedTuple):
+    """Where an agent is to be found."""
 
-    Its oracle has the same seat in a lane that differs in nothing else. Equal lanes run once.
+    simulation: Simulation
+    strategy: int  # its number among that simulation's strategies
+
+
+class Comparison:
+    """An agent's oracle takes its place in a simulation that differs in nothing else.
+
+    Equal simulations run once.
     """
 
     def __init__(
-        self, settings: ForageSettings, agents: dict[str, Strategy], seed: int, runs: range
+        self, settings: ForageSettings, agents: Mapping[str, Strategy], seed: int, runs: range
     ) -> None:
-        self.lanes: dict[tuple[Strategy, ...], Lane] = {}
-        self.seats: dict[str, tuple[Lane, int]] = {}
-        self.oracles: dict[str, tuple[Lane, int]] = {}
+        self.simulations: dict[tuple[Strategy, ...], Simulation] = {}
+        self.entrants: dict[str, Entrant] = {}
+        self.oracles: dict[str, Entrant] = {}
 
-        def lane(strategies: list[Strategy]) -> Lane:
-            if tuple(strategies) not in self.lanes:
-                self.lanes[tuple(strategies)] = Lane(settings, strategies, seed, runs)
-            return self.lanes[tuple(strategies)]
+        def entrant(company: list[Strategy], number: int) -> Entrant:
+            if tuple(company) not in self.simulations:
+                self.simulations[tuple(company)] = Simulation(settings, company, seed, runs)
+            return Entrant(self.simulations[tuple(company)], number)
 
-        for number, (name, strategy) in enumerate(agents.items()):
-            company, seat = (list(agents.values()), number) if settings.mixed else ([strategy], 0)
-            self.seats[name] = lane(company), seat
-            if settings.regret and settings.grid and not settings.breeding:
-                company[seat] = baseline(strategy)
-                self.oracles[name] = lane(company), seat
+        for place, (name, strategy) in enumerate(agents.items()):
+            company, number = (list(agents.values()), place) if settings.mixed else ([strategy], 0)
+            self.entrants[name] = entrant(company, number)
+            if settings.regret and world_of(settings).needs_oracle and not settings.breeding:
+                company[number] = baseline(strategy)
+                self.oracles[name] = entrant(company, number)
 
-    def add_twin(self, name: str, of: str) -> Lane:
-        """A second copy of an agent's lane, for someone else to drive."""
-        lane, seat = self.seats[of]
-        twin = self.lanes[name,] = Lane(lane.settings, lane.strategies, lane.seed, lane.runs)
-        self.seats[name] = twin, seat
+    def add_twin(self, name: str, of: str) -> Simulation:
+        """A second copy of an agent's simulation, for someone else to drive."""
+        first, number = self.entrants[of]
+        twin = Simulation(first.settings, first.strategies, first.seed, first.runs)
+        self.simulations[name,], self.entrants[name] = twin, Entrant(twin, number)
         if of in self.oracles:
             self.oracles[name] = self.oracles[of]
         return twin
 
+    @property
+    def finished(self) -> bool:
+        return all(simulation.world.finished for simulation in self.simulations.values())
+
     def score(self, name: str) -> Score:
-        return Score(*self.seats[name])
+        return Score(*self.entrants[name])
 
     def standing(self, name: str) -> dict[str, Floats]:
-        """The figures that can be followed step by step."""
+        """The figures that can be followed step by step, in batch and on the screen alike."""
         score = self.score(name)
         figures = {"energy": score.energy, "survival": score.survival}
-        regret = score.regret(Score(*self.oracles[name]) if name in self.oracles else None)
-        if regret is not None:
-            figures["regret"] = regret
+        if name in self.oracles:
+            figures["regret"] = Score(*self.oracles[name]).energy - figures["energy"]
+        elif (regret := score.simulation.world.regret()) is not None:
+            figures["regret"] = score.mean(regret)
         if score.breeding:
             figures["population"] = score.population
         return figures

@@ -1,6 +1,7 @@
-"""Each belief family's prior about the foods. To add a family, add a line to FAMILIES.
+"""Each belief family's prior about the foods. To add a family, add it to FAMILIES and to `Family`
+in settings.py.
 
-A prior broadcasts to (kinds, minds). `optimism` is 0 and `doubt` is 1, unless a forager has
+A prior broadcasts to (kinds, learners). `optimism` is 0 and `doubt` is 1, unless a forager has
 inherited others: the first raises what it expects, and the second multiplies how unsure it is.
 """
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Ints
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.messages import Births, Meals, Selves
+from bayesian_agent.modes.forage.model.messages import Births, Meals, Status
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -35,9 +35,9 @@ class Foragers:
         # would leave a crumb, and the forager would live a step too long.
         self._gathered = self.energy.copy()
 
-    def selves(self, deciding: Bools, nature: Nature) -> Selves:
+    def status(self, deciding: Bools, nature: Nature) -> Status:
         context = nature.context(self.tick + 1, self.energy)
-        return Selves(self.tick + 1, deciding, self.cell, self.energy, context, self.strategy)
+        return Status(self.tick + 1, deciding, self.cell, self.energy, context, self.strategy)
 
     def eat(self, meals: Meals) -> None:
         self._gathered[meals.body] += meals.energy
@@ -48,7 +48,7 @@ class Foragers:
         self.tick += 1
         spent = step_cost * self.tick
         self.energy = self._gathered - spent
-        if self.settings.starvation and self.settings.grid:
+        if self.settings.mortal:
             starved = (self.alive & (self.energy <= 1e-13 * spent)).nonzero()[0]
             if len(starved):
                 self.alive = self.alive.copy()

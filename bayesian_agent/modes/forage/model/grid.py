@@ -1,90 +1,102 @@
-"""The world with a grid: see, move, eat, pay, and the food moves on."""
+"""The world with a grid. In each step a forager sees, decides, moves, eats and pays; then food
+spoils and grows. `observe` and `act` are that step, and the methods below them are its parts.
+"""
 
 import numpy as np
 
-from bayesian_agent.arrays import Ints
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.choice import NOTHING, lottery
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.board import Board
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.messages import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
-from bayesian_agent.modes.forage.model.terrain import Maze
+from bayesian_agent.modes.forage.model.world import World
 
 
-class Grid:
+class Grid(World):
+    goal, needs_oracle = "final_energy", True
+
     def __init__(self, nature: Nature, foragers: Foragers, draws: Draws) -> None:
-        self.nature, self.foragers = nature, foragers
-        self.settings, self.terrain, self.runs = nature.settings, nature.terrain, foragers.runs
+        super().__init__(nature, foragers, draws)
         self.board = Board(self.settings, self.terrain, draws[: self.runs])
         self.target = np.full(len(draws), NOTHING)  # the food that each body is walking to
 
-    @property
-    def finished(self) -> bool:
-        return self.foragers.tick == self.settings.steps or not self.foragers.alive.any()
-
     def observe(self, draws: Draws) -> Offer:
-        board, terrain, foragers = self.board, self.terrain, self.foragers
-        deciding = foragers.alive & (self.target == NOTHING)
-        self._selves = foragers.selves(deciding, self.nature)
-
-        # These arrays are (slots, foragers, runs). A body that is not deciding sees nothing.
-        span = np.abs(board.x[:, None] - terrain.x.take(foragers.cell).reshape(-1, self.runs))
-        span += np.abs(board.y[:, None] - terrain.y.take(foragers.cell).reshape(-1, self.runs))
-        reach = min(self.settings.sight + 1, terrain.width + terrain.height)
-        visible = span < (deciding.astype(span.dtype) * reach).reshape(-1, self.runs)
-        visible &= board.present[:, None]
-
-        food = seen = visible.ravel().nonzero()[0]
-        slot = seen // len(deciding)
-        body = seen - slot * len(deciding)
-        if len(deciding) > self.runs:
-            food = slot * self.runs + body % self.runs
-        cell, distance = board.cell.take(food), span.take(seen)
-        if isinstance(terrain, Maze):
-            food, body, cell = (each[terrain.reachable[cell]] for each in (food, body, cell))
-            distance = terrain.distance(foragers.cell[body], cell)
-        self._offered = food
-        return Offer(self._selves, body, board.kind.take(food).astype(np.intp), cell, distance)
+        """A forager that has no target looks about."""
+        deciding = self.foragers.alive & (self.target == NOTHING)
+        self._status = self.foragers.status(deciding, self.nature)
+        self._in_sight, body, cell, distance = self.board.in_sight(self.foragers.cell, deciding)
+        return Offer(self._status, body, self.board.kind_of(self._in_sight), cell, distance)
 
     def act(self, decision: Decision, draws: Draws) -> Outcome:
-        board, foragers, alive = self.board, self.foragers, self.foragers.alive
-        choosers = (decision.entry != NOTHING).nonzero()[0]
-        self.target[choosers] = self._offered[decision.entry[choosers]]
-
-        hunters = (self.target != NOTHING).nonzero()[0]
-        goal = board.cell.take(self.target[hunters])
-        cell = self.terrain.stroll(foragers.cell, draws)
-        if len(hunters):
-            cell[hunters] = self.terrain.toward(foragers.cell[hunters], goal)
-        if decision.step is not None:
-            cell = np.where(decision.step != NOTHING, decision.step, cell)
-        foragers.cell = np.where(alive, cell, foragers.cell)
-
-        if self.settings.eat_on_contact:
-            under = board.food_at(cell)
-            eaters = (alive & (under != NOTHING)).nonzero()[0]
-            meals = self._eat(eaters, under[eaters], draws)
-        else:
-            eaters = hunters[cell[hunters] == goal]
-            meals = self._eat(eaters, self.target[eaters], draws)
+        foragers, board, alive = self.foragers, self.board, self.foragers.alive
+        hunters = self._take_aim(decision)
+        arrived = self._move(hunters, decision, draws)
+        meals = self._eat(arrived, draws)
         foragers.pay(self.settings.step_cost)
-
         board.spoil(draws.tick)
-        keeps = foragers.alive & decision.commits
-        self.target[hunters[~(board.present.take(self.target[hunters]) & keeps[hunters])]] = NOTHING
+        self._drop_lost_targets(hunters, keeps_target=foragers.alive & decision.commits)
         board.grow(draws[: self.runs])
-        return Outcome(alive, meals, foragers.breed(draws) if self.settings.breeding else None)
+        births = foragers.breed(draws) if self.settings.breeding else None
+        return Outcome(alive, meals, births)
 
-    def _eat(self, eaters: Ints, food: Ints, draws: Draws) -> Meals | None:
+    def _take_aim(self, decision: Decision) -> Ints:
+        """Each chosen food becomes a target. Returns the hunters: all bodies that have one."""
+        choosers = (decision.entry != NOTHING).nonzero()[0]
+        self.target[choosers] = self._in_sight[decision.entry[choosers]]
+        return (self.target != NOTHING).nonzero()[0]
+
+    def _move(self, hunters: Ints, decision: Decision, draws: Draws) -> Ints:
+        """Hunters step toward their food, and the rest at random. Returns those who got there."""
+        here, goal = self.foragers.cell, self.board.cell.take(self.target[hunters])
+        there = self.terrain.stroll(here, draws)
+        if len(hunters):
+            there[hunters] = self.terrain.toward(here[hunters], goal)
+        if decision.step is not None:
+            there = np.where(decision.step != NOTHING, decision.step, there)
+        self.foragers.cell = np.where(self.foragers.alive, there, here)
+        return hunters[there[hunters] == goal]
+
+    def _eat(self, arrived: Ints, draws: Draws) -> Meals | None:
+        eaters, food = self._at_food(arrived)
         if not len(eaters):
             return None
-        if len(draws) > self.runs:
+        if self.settings.seats > 1:  # where several reach one food, one of them wins it
             foods, contest = np.unique(food, return_inverse=True)
             won = lottery(contest, draws[eaters].rekeyed("contest"), len(foods))
             eaters, food = eaters[won], food[won]
-        self.board.present.ravel()[food] = False
-        kind, cell = self.board.kind.take(food).astype(np.intp), self.foragers.cell[eaters]
-        meals = self.nature.serve(eaters, kind, cell, self._selves.context, draws)
+        self.board.remove(food)
+        kind, cell = self.board.kind_of(food), self.foragers.cell[eaters]
+        meals = self.nature.serve(eaters, kind, cell, self._status.context, draws)
         self.foragers.eat(meals)
         return meals
+
+    def _at_food(self, arrived: Ints) -> tuple[Ints, Ints]:
+        """Who is about to eat, and what."""
+        if not self.settings.eat_on_contact:
+            return arrived, self.target[arrived]
+        underfoot = self.board.food_at(self.foragers.cell)
+        eaters = (self.foragers.alive & (underfoot != NOTHING)).nonzero()[0]
+        return eaters, underfoot[eaters]
+
+    def _drop_lost_targets(self, hunters: Ints, keeps_target: Bools) -> None:
+        still_there = self.board.still_holds(self.target[hunters])
+        goes_on = still_there & keeps_target[hunters]
+        self.target[hunters[~goes_on]] = NOTHING
+
+    def clutter(self) -> Floats:
+        board, kind = self.board, self.board.kind.astype(np.intp)
+        worth = self.nature.mean(kind, np.arange(self.runs), board.cell, None, self.foragers.tick)
+        return (board.present & (worth <= 0)).sum(axis=0) / max(board.slots, 1)
+
+    def foods(self) -> list[tuple[int, int]]:
+        cells, kinds = (each[self.board.present] for each in (self.board.cell, self.board.kind))
+        return list(zip(cells.tolist(), kinds.tolist(), strict=True))
+
+    def target_of(self, body: int) -> int | None:
+        food = self.target[body]
+        return None if food == NOTHING else int(self.board.cell.flat[food])
+
+    def give_up_target(self, body: int) -> None:
+        self.target[body] = NOTHING

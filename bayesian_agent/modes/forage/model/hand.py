@@ -6,28 +6,27 @@ import numpy as np
 
 from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.grid import Grid
 from bayesian_agent.modes.forage.model.knowledge import Update
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
-from bayesian_agent.modes.forage.model.simulation import Lane
+from bayesian_agent.modes.forage.model.simulation import Simulation
 
 
 class Hand:
-    """An agent for a lane of one run. It eats what it steps on, and learns as any other does."""
+    """The agent of one run. It eats what it steps on, and learns as any other does."""
 
-    def __init__(self, lane: Lane) -> None:
-        self.lane = lane
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
         self.cell: int | None = None
-        lane.drive(self)
+        simulation.drive(self)
 
     def send_to(self, cell: int | None) -> None:
         """Where to go at the next step: a neighbouring cell, or without a grid a plate."""
         self.cell = cell
-        if cell is not None and isinstance(self.lane.world, Grid):
-            self.lane.world.target[0] = NOTHING
+        if cell is not None:
+            self.simulation.world.give_up_target(0)
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
-        decision = self.lane.minds.decide(offer, draws)
+        decision = self.simulation.agent.decide(offer, draws)
         if self.cell is None:
             return decision
         there = ((offer.body == 0) & (offer.cell == self.cell)).nonzero()[0]
@@ -37,4 +36,4 @@ class Hand:
         return replace(decision, entry=entry, step=step)
 
     def learn(self, outcome: Outcome) -> list[Update]:
-        return self.lane.minds.learn(outcome)
+        return self.simulation.agent.learn(outcome)

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
-from bayesian_agent.beliefs import Belief, Conjugate
+from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.families import FAMILIES
 from bayesian_agent.modes.forage.model.meals import meals_of
-from bayesian_agent.modes.forage.model.messages import Meals, Menu, Offer, Outcome
-from bayesian_agent.modes.forage.model.terrain import regions_of, terrain_of
+from bayesian_agent.modes.forage.model.messages import Births, Meals, Menu, Offer, Outcome
+from bayesian_agent.modes.forage.model.regions import JointNormal, closeness
+from bayesian_agent.modes.forage.model.terrain import regions_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
@@ -52,9 +53,9 @@ class Update:
 
 
 class Knowledge:
-    """A table of beliefs: (contexts, regions, kinds, minds).
+    """A table of beliefs: (contexts, regions, kinds, learners).
 
-    A belief that is blind to context or place has one of each. A *mind* is a body, or a whole
+    A belief that is blind to context or place has one of each. A *learner* is a body, or a whole
     run where foragers pool what they observe.
     """
 
@@ -63,19 +64,23 @@ class Knowledge:
         meals = meals_of(settings)
         self.offset, self.scale = (meals.offset, meals.scale) if self.family.meal else (0.0, 1.0)
         self.kinds = len(settings.kinds)
-        self.minds = runs if settings.pooling else runs * settings.seats
+        self.learners = runs if settings.pooling else runs * settings.seats
         self._weights: Floats = np.ones((1, 1))
+        self._middles: Ints = np.zeros(1, int)
         if settings.spatial:
-            self.region, middles = regions_of(settings)
-            self._weights = _closeness(settings, middles)
-        self.shape = (1 + settings.contextual, len(self._weights), self.kinds, self.minds)
+            self.region, self._middles = regions_of(settings)
+            self._weights = closeness(settings)
+        self._regions = np.arange(len(self._middles))[:, None]
+        self.shape = (1 + settings.contextual, len(self._weights), self.kinds, self.learners)
 
-        self._optimism, self._doubt = np.zeros(self.minds), np.ones(self.minds)
+        self._optimism, self._doubt = np.zeros(self.learners), np.ones(self.learners)
         self._prior = self.family.prior(settings, self._optimism, self._doubt)
         self.table = self._prior.map(
             lambda parameter: np.broadcast_to(parameter, self.shape).copy()
         )
         self.count = np.zeros(self.shape, np.int32)
+        beliefs = self.count[:, 0].size
+        self._joint = JointNormal(self._weights, beliefs) if settings.joint_regions else None
 
     def about(self, offer: Offer) -> Belief:
         """The belief about each entry's energy."""
@@ -84,53 +89,68 @@ class Knowledge:
         index = self.index(offer)
         return self.in_energy(self.table.map(lambda parameter: parameter.take(index)))
 
+    def everything(self, offer: Offer) -> tuple[Offer, tuple[Ints, Ints]]:
+        """A table of (options, bodies) with every food that a body has a belief about, in sight or
+        not; and the row and column there of each entry of the offer."""
+        bodies, column = np.unique(offer.body, return_inverse=True)
+        region, kind = np.divmod(np.arange(self.count[0, ..., 0].size)[:, None], self.kinds)
+        table = Offer(offer.status, bodies[None], kind, self._middles[region], np.zeros(1, int))
+        return table, (self._region_at(offer.cell) * self.kinds + offer.kind, column)
+
     def in_energy(self, belief: Conjugate) -> Conjugate | InEnergy:
         same = (self.offset, self.scale) == (0, 1)
         return belief if same else InEnergy(belief, self.offset, self.scale)
 
     def region_of(self, cell: int) -> int:
-        return int(self.region[cell]) if self.settings.spatial else 0
+        return int(self._region_at(cell))
+
+    def _region_at(self, cell: Any) -> Any:
+        return self.region.take(cell) if self.settings.spatial else 0
 
     def index(self, foods: Offer | Meals, region: Any = None) -> Ints:
         """Where in the flat table each food's belief is, for its own region or the ones given."""
-        _, regions, kinds, minds = self.shape
+        _, regions, kinds, learners = self.shape
         row = foods.kind
         if self.settings.spatial:
             row = row + kinds * (self.region.take(foods.cell) if region is None else region)
         if self.settings.contextual and (context := foods.context) is not None:
             row = row + kinds * regions * context
-        return row * minds + (foods.body % minds if self.settings.pooling else foods.body)
+        return row * learners + (foods.body % learners if self.settings.pooling else foods.body)
 
     def learn(self, outcome: Outcome) -> list[Update]:
         if self.settings.forgetting:
-            awake = outcome.alive.reshape(-1, self.minds).any(axis=0)
+            awake = outcome.alive.reshape(-1, self.learners).any(axis=0)
             self.table = self.table.forget(self._prior, self.settings.forgetting * awake)
-        updates = [self._update(meals) for meals in self._one_a_mind(outcome.meals)]
-        if births := outcome.births:
-            self._optimism[births.body], self._doubt[births.body] = births.optimism, births.doubt
-            self._prior = self.family.prior(self.settings, self._optimism, self._doubt)
-            inborn = self.family.prior(self.settings, births.optimism, births.doubt)
-            for parameter, value in zip(self.table.parameters, inborn.parameters, strict=True):
-                parameter[..., births.body] = value
-            self.count[..., births.body] = 0
+        updates = [self._update(meals) for meals in self._one_each(outcome.meals)]
+        if outcome.births:
+            self._start_afresh(outcome.births)
         return updates
 
-    def _one_a_mind(self, meals: Meals | None) -> list[Meals]:
-        """A pooled mind may hear of several meals at once, and must take them in turn."""
+    def _start_afresh(self, births: Births) -> None:
+        """A child has the prior that it inherited, and no evidence."""
+        self._optimism[births.body], self._doubt[births.body] = births.optimism, births.doubt
+        self._prior = self.family.prior(self.settings, self._optimism, self._doubt)
+        inborn = self.family.prior(self.settings, births.optimism, births.doubt)
+        for parameter, value in zip(self.table.parameters, inborn.parameters, strict=True):
+            parameter[..., births.body] = value
+        self.count[..., births.body] = 0
+        if self._joint:
+            self._joint.explained.reshape(-1, self.learners, self._weights.size)[:, births.body] = 0
+
+    def _one_each(self, meals: Meals | None) -> list[Meals]:
+        """A pooled learner may hear of several meals at once, and must take them in turn."""
         if meals is None or not self.settings.pooling:
             return [] if meals is None else [meals]
         # Bodies come in order, so those of one seat, who are all in different runs, are together.
-        seat_changes = np.flatnonzero(np.diff(meals.body // self.minds)) + 1
+        seat_changes = np.flatnonzero(np.diff(meals.body // self.learners)) + 1
         return [meals[turn] for turn in np.split(np.arange(len(meals.body)), seat_changes)]
 
     def _update(self, meals: Meals) -> Update:
+        """Look the eaten foods' beliefs up, apply Bayes' rule, and put them back."""
         own = self.index(meals)
-        index, weight = own[None], np.array(1.0)
-        if self.settings.spatial:
-            index = self.index(meals, np.arange(len(self._weights))[:, None])
-            weight = self._weights[:, self.region[meals.cell]]
+        index = self.index(meals, self._regions) if self.settings.spatial else own[None]
         before = self.table.map(lambda parameter: parameter.take(index))
-        after = before.update((meals.energy - self.offset) / self.scale, weight)
+        after = self._posterior(before, meals)
         for parameter, old, new in zip(
             self.table.parameters, before.parameters, after.parameters, strict=True
         ):
@@ -139,12 +159,17 @@ class Knowledge:
         self.count.ravel()[own] += 1
         return Update(meals, before, after)
 
-
-def _closeness(settings: ForageSettings, middles: Ints) -> Floats:
-    """How much of an observation a meal in one region is to each other: a Gaussian in distance."""
-    if not settings.sharing:
-        return np.eye(len(middles))
-    terrain = terrain_of(settings)
-    x, y = terrain.x[middles].astype(float), terrain.y[middles].astype(float)
-    apart = np.hypot(x - x[:, None], y - y[:, None])
-    return np.exp(-((apart / max(settings.sharing, 1e-3)) ** 2) / 2)
+    def _posterior(self, before: Conjugate, meals: Meals) -> Conjugate:
+        observed = (meals.energy - self.offset) / self.scale
+        if not self.settings.spatial:
+            return before.posterior(observed)
+        region = self.region[meals.cell]
+        if self._joint and isinstance(before, Normal):
+            context = meals.context if self.settings.contextual else None
+            food = meals.kind if context is None else meals.kind + self.kinds * context
+            learner = meals.body % self.learners
+            variance = self.settings.prior_variance * self._doubt[learner]
+            which = food * self.learners + learner
+            return self._joint.posterior(before, which, region, observed, variance)
+        # No exact rule is conjugate, so a neighbour's meal counts as a part of one.
+        return before.posterior(observed, self._weights[:, region])

@@ -1,4 +1,8 @@
-"""What passes between the world and the agent in one step: an offer, a decision, an outcome."""
+"""What passes between the world and the agent in one step: an offer, a decision, an outcome.
+
+A run has room for some foragers, its *seats*. A *body* is one seat of one run, and is the index
+into most arrays: body = seat * runs + run.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,13 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
-from bayesian_agent.choice import Choice
+from bayesian_agent.choice import Choice, argmax, argmax_listed
 from bayesian_agent.draws import Draws
-from bayesian_agent.selectors import Selector
 
 
 @dataclass(slots=True)
-class Selves:
+class Status:
     """What each body knows of itself."""
 
     tick: int
@@ -28,7 +31,7 @@ class Selves:
 class Offer:
     """The foods that the deciding bodies can see: one entry for each body and food."""
 
-    selves: Selves
+    status: Status
     body: Ints
     kind: Ints
     cell: Ints
@@ -36,21 +39,25 @@ class Offer:
 
     @property
     def context(self) -> Ints | None:
-        return None if self.selves.context is None else self.selves.context.take(self.body)
+        return None if self.status.context is None else self.status.context.take(self.body)
 
     def only(self, bodies: Bools) -> tuple["Offer", Ints]:
         """The part that these bodies see, and where its entries stand in the whole."""
         kept = bodies.take(self.body).nonzero()[0]
-        selves = replace(self.selves, deciding=self.selves.deciding & bodies)
+        status = replace(self.status, deciding=self.status.deciding & bodies)
         columns = (self.body, self.kind, self.cell, self.distance)
-        return Offer(selves, *(column.take(kept) for column in columns)), kept
+        return Offer(status, *(column.take(kept) for column in columns)), kept
 
     def by_kind(self, draws: Draws) -> Draws:
         """Draws for each entry that a body's foods of one kind share."""
         return Draws(draws.keys.take(self.body), draws.tick).split(self.kind)
 
-    def choose(self, selector: Selector, worth: Floats, draws: Draws, floor: float) -> Choice:
-        return selector.choose_listed(worth, self.body, self.cell, draws, floor)
+    def less_the_walk(self, score: Floats, step_cost: float) -> Floats:
+        return score - step_cost * self.distance
+
+    def argmax(self, worth: Floats, draws: Draws, epsilon: float, floor: float) -> Choice:
+        """Each body's best entry."""
+        return argmax_listed(worth, self.body, self.cell, draws, epsilon, floor)
 
 
 @dataclass(slots=True)
@@ -60,8 +67,11 @@ class Menu(Offer):
     def by_kind(self, draws: Draws) -> Draws:
         return Draws(draws.each(len(self.body) // len(draws)).keys.ravel(), draws.tick)
 
-    def choose(self, selector: Selector, worth: Floats, draws: Draws, floor: float) -> Choice:
-        choice = selector.choose(worth.reshape(-1, len(draws)), draws)
+    def less_the_walk(self, score: Floats, step_cost: float) -> Floats:
+        return score
+
+    def argmax(self, worth: Floats, draws: Draws, epsilon: float, floor: float) -> Choice:
+        choice = argmax(worth.reshape(-1, len(draws)), draws, epsilon)
         return Choice(choice.option * len(draws) + np.arange(len(draws)), choice.explored)
 
 

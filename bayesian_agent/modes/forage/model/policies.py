@@ -1,7 +1,6 @@
-"""Ways to decide: a selector over beliefs, the same over the truth, and a student's own class."""
+"""Ways to decide: a selector over the beliefs, or for an oracle over the truth."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,22 +8,19 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Normal
-from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Option, Outcome, Reason
 from bayesian_agent.modes.forage.model.nature import Nature
-from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.options import Options
 from bayesian_agent.selectors import Selector
-from bayesian_agent.settings import MOST_RUNS
-from bayesian_agent.students import Student
 
 # The belief about each entry of an offer: `Knowledge.about`, or `certainty` for an oracle.
 Opinion = Callable[[Offer], Belief]
 
 
 def certainty(nature: Nature, offer: Offer) -> Belief:
-    mean = nature.mean(offer.kind, offer.body, offer.cell, offer.context, offer.selves.tick)
+    mean = nature.mean(offer.kind, offer.body, offer.cell, offer.context, offer.status.tick)
     return Normal(mean, np.zeros(1), np.zeros(1))
 
 
@@ -37,23 +33,52 @@ class Policy:
 
 
 class Selecting(Policy):
-    """Score each kind of food, charge for the walk, and take the best if it is worth anything."""
+    """Score each food in sight, charge for the walk, and take the best if it is worth anything."""
 
-    def __init__(self, settings: ForageSettings, selector: Selector, opinion: Opinion) -> None:
-        self.settings, self.selector, self.opinion = settings, selector, opinion
-        self.floor = -np.inf if settings.must_eat else 0.0
+    def __init__(self, selector: Selector, opinion: Opinion, knowledge: Knowledge) -> None:
+        self.selector, self.opinion, self.knowledge = selector, opinion, knowledge
+        self.settings = knowledge.settings
+        self.floor = -np.inf if self.settings.must_eat else 0.0
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
-        settings = self.settings
-        worth = score = self.selector.score(self.opinion(offer), offer.by_kind(draws))
-        if settings.grid:
-            worth = score - settings.step_cost * offer.distance
-        choice = offer.choose(self.selector, worth, draws, self.floor)
-        reason = partial(_reason, offer, score, worth, choice.option, choice.explored)
-        return Decision(choice.option, settings.commit, reason)
+        score = self._scores(offer, draws)
+        worth = offer.less_the_walk(score, self.settings.step_cost)
+        choice = offer.argmax(worth, draws, self.selector.epsilon, self.floor)
+        reason = partial(reason_for, offer, score, worth, choice.option, choice.explored)
+        return Decision(choice.option, self.settings.commit, reason)
+
+    def _scores(self, offer: Offer, draws: Draws) -> Floats:
+        """One for each entry. Few foods are in sight, so a selector that can scores only those."""
+        if self.selector.separable:
+            return self.selector.score(FoodOptions(self, offer), offer.by_kind(draws))
+        if not len(offer.body):
+            return np.zeros(0)
+        table, places = self.knowledge.everything(offer)
+        options = FoodOptions(self, table, places)
+        scores = self.selector.score(options, table.by_kind(draws))
+        return np.broadcast_to(scores, options.mean.shape)[places].astype(float)
 
 
-def _reason(
+class FoodOptions(Options):
+    """These foods as a selector sees them. `in_sight` picks those that are on offer."""
+
+    def __init__(self, policy: Selecting, foods: Offer, in_sight: Any = ...) -> None:
+        step = foods.status.tick
+        super().__init__(policy.opinion(foods), step, policy.settings.steps - step + 1)
+        self._knowledge, self._foods, self._in_sight = policy.knowledge, foods, in_sight
+
+    @property
+    def count(self) -> Ints:
+        return self._knowledge.count.take(self._knowledge.index(self._foods))
+
+    @property
+    def on_offer(self) -> Bools:
+        offered = np.zeros(self.mean.shape, bool)
+        offered[self._in_sight] = True
+        return offered
+
+
+def reason_for(
     offer: Offer, score: Floats, worth: Floats, entry: Ints, explored: Bools, body: int
 ) -> Reason:
     seen = (offer.body == body).nonzero()[0]
@@ -63,78 +88,3 @@ def _reason(
     chosen = options.pop(entry[body], None)
     others = sorted(options.values(), key=lambda option: -option.worth)
     return Reason(chosen, others, bool(explored[body]))
-
-
-@dataclass(eq=False, slots=True)
-class VisibleFood:
-    """What a student's agent is told about one food in sight."""
-
-    kind: str
-    distance: int
-    mean: float  # of the shared belief about this kind's energy
-    sd: float
-    count: int  # meals of this kind so far
-
-
-class StudentPolicy(Policy):
-    """Calls a student's class, which is written for one forager, once for each deciding body."""
-
-    def __init__(self, student: Student, knowledge: Knowledge, seed: int, runs: range) -> None:
-        self.student, self.knowledge, self.seed, self.runs = student, knowledge, seed, runs
-        self.settings = knowledge.settings
-        self.names = [food.name for food in self.settings.kinds]
-        self._agents: dict[int, tuple[Any, np.random.Generator]] = {}
-        self._born_at: dict[int, int] = {}
-
-    def decide(self, offer: Offer, draws: Draws) -> Decision:
-        belief = self.knowledge.about(offer)
-        count = self.knowledge.count.take(self.knowledge.index(offer))
-        names = [self.names[kind] for kind in offer.kind.tolist()]
-        columns = (offer.distance, belief.mean, belief.sd, count)
-        foods = map(VisibleFood, names, *(column.tolist() for column in columns))
-        in_sight: dict[int, dict[VisibleFood, int]] = {}
-        for number, (body, food) in enumerate(zip(offer.body.tolist(), foods, strict=True)):
-            in_sight.setdefault(body, {})[food] = number
-
-        entry = np.full(len(draws), NOTHING)
-        explored = np.zeros(len(draws), bool)
-        energy = offer.selves.energy.tolist()
-        with self.student.blamed():
-            for body, entries in in_sight.items():
-                agent, rng = self._agent(body)
-                chosen = agent.choose(list(entries), energy[body], rng)
-                if chosen is None and self.settings.must_eat:
-                    chosen, explored[body] = list(entries)[rng.integers(len(entries))], True
-                if isinstance(chosen, VisibleFood) and chosen in entries:
-                    entry[body] = entries[chosen]
-                elif chosen is not None:
-                    raise self.student.wrong_return(agent, chosen, "one of `foods`, or None")
-
-        def reason(body: int) -> Reason:
-            listed = _reason(offer, belief.mean, belief.mean, entry, explored, body)
-            return replace(listed, own_rule=True)
-
-        return Decision(entry, self.settings.commit, reason)
-
-    def learn(self, outcome: Outcome) -> None:
-        if meals := outcome.meals:
-            eaten = zip(
-                meals.body.tolist(), meals.kind.tolist(), meals.energy.tolist(), strict=True
-            )
-            with self.student.blamed():
-                for body, kind, energy in eaten:
-                    if hasattr(agent := self._agent(body)[0], "learn"):
-                        agent.learn(self.names[kind], energy)
-        if births := outcome.births:
-            for body in births.body.tolist():
-                self._agents.pop(body, None)
-                self._born_at[body] = births.tick
-
-    def _agent(self, body: int) -> tuple[Any, np.random.Generator]:
-        if body not in self._agents:
-            seat, run = divmod(body, len(self.runs))
-            life = seat + self.settings.seats * self._born_at.get(body, 0)
-            [self._agents[body]] = self.student.start(
-                self.seed, [self.runs[run] + life * MOST_RUNS]
-            )
-        return self._agents[body]

@@ -1,10 +1,10 @@
-"""How well each strategy did in each run of a lane."""
+"""How well each strategy did in each run of a simulation."""
 
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
-from bayesian_agent.modes.forage.model.buffet import Buffet
-from bayesian_agent.modes.forage.model.simulation import Lane
+from bayesian_agent.beliefs import Belief
+from bayesian_agent.modes.forage.model.simulation import Simulation
 from bayesian_agent.modes.forage.model.terrain import regions_of
 
 
@@ -14,9 +14,9 @@ class Score:
     Where foragers breed, those are its living ones, and it survives while any is left.
     """
 
-    def __init__(self, lane: Lane, strategy: int) -> None:
-        self.lane, self.strategy, self.foragers = lane, strategy, lane.foragers
-        self.breeding = lane.settings.breeding
+    def __init__(self, simulation: Simulation, strategy: int) -> None:
+        self.simulation, self.strategy, self.foragers = simulation, strategy, simulation.foragers
+        self.breeding = simulation.settings.breeding
         members = self.foragers.strategy == strategy
         self.members: Bools = members & self.foragers.alive if self.breeding else members
         self.population = self.by_run(self.members).sum(axis=0)
@@ -49,43 +49,43 @@ class Score:
             return np.where(self.population > 0, self.foragers.tick, last_death).astype(float)
         return self.mean(self.foragers.lifetime)
 
-    def regret(self, oracle: "Score | None") -> Floats | None:
-        if isinstance(self.lane.world, Buffet):
-            return self.mean(self.lane.world.regret)
-        return None if oracle is None else oracle.energy - self.energy
 
-
-def true_means(lane: Lane) -> Floats:
-    """The truth behind each belief in the lane's table, when its forager was last alive.
+def true_means(simulation: Simulation) -> Floats:
+    """The truth behind each belief in the simulation's table, when its forager was last alive.
 
     For a belief that is blind to place or context, it is the average over those.
     """
-    settings, (contexts, _, kinds, minds) = lane.settings, lane.knowledge.shape
-    tick = lane.foragers.lifetime.reshape(-1, minds).max(axis=0)
+    settings, (contexts, _, kinds, learners) = simulation.settings, simulation.knowledge.shape
+    tick = simulation.foragers.lifetime.reshape(-1, learners).max(axis=0)
     cells = regions_of(settings)[1] if settings.relief or settings.spatial else np.zeros(1, int)
-    kind, mind = np.arange(kinds)[:, None], np.arange(minds)
-    truth = np.zeros(lane.knowledge.shape)
+    kind, learner = np.arange(kinds)[:, None], np.arange(learners)
+    truth = np.zeros(simulation.knowledge.shape)
     cases = [
         (context, region)
         for context in range(1 + (settings.context != "none"))
         for region in range(len(cells))
     ]
     for context, region in cases:
-        mean = lane.nature.mean(kind, mind, cells[region], np.array(context), tick)
+        mean = simulation.nature.mean(kind, learner, cells[region], np.array(context), tick)
         truth[context % contexts, region if settings.spatial else 0] += mean
     return truth / (len(cases) / truth[..., 0, 0].size)
 
 
-def learned(lane: Lane) -> dict[str, np.ndarray]:
+def covers(belief: Belief, truth: Floats) -> Bools:
+    """Whether each 95% interval holds the truth."""
+    low, high = belief.interval()
+    slack = 1e-9 * (1 + np.abs(truth))  # a noiseless food's interval is a single point
+    return (low - slack <= truth) & (truth <= high + slack)
+
+
+def learned(simulation: Simulation) -> dict[str, np.ndarray]:
     """What each body has learned, beside the truth: (contexts, regions, kinds, bodies)."""
-    knowledge = lane.knowledge
-    truth, tasted = true_means(lane), knowledge.count > 0
-    low, high = knowledge.in_energy(knowledge.table[tasted]).interval()
+    knowledge = simulation.knowledge
+    truth, tasted = true_means(simulation), knowledge.count > 0
     covered = np.zeros(knowledge.shape, bool)
-    slack = 1e-9 * (1 + np.abs(truth[tasted]))  # a noiseless food's interval is a single point
-    covered[tasted] = (low - slack <= truth[tasted]) & (truth[tasted] <= high + slack)
+    covered[tasted] = covers(knowledge.in_energy(knowledge.table[tasted]), truth[tasted])
     belief = knowledge.in_energy(knowledge.table)
-    by_mind = {
+    by_learner = {
         "true_mean": truth,
         "meals": knowledge.count,
         "mean": belief.mean,
@@ -93,5 +93,5 @@ def learned(lane: Lane) -> dict[str, np.ndarray]:
         "tasted": tasted,
         "covered": covered,
     }
-    copies = len(lane.draws) // knowledge.minds
-    return {name: np.tile(values, copies) for name, values in by_mind.items()}
+    copies = len(simulation.draws) // knowledge.learners
+    return {name: np.tile(values, copies) for name, values in by_learner.items()}

@@ -6,7 +6,7 @@ from itertools import islice
 
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Agent, Step, simulate
-from bayesian_agent.modes.forage.model.agent import Minds
+from bayesian_agent.modes.forage.model.agent import Strategies
 from bayesian_agent.modes.forage.model.buffet import Buffet
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.grid import Grid
@@ -14,26 +14,29 @@ from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.planner import Planner
-from bayesian_agent.modes.forage.model.policies import Policy, Selecting, StudentPolicy, certainty
+from bayesian_agent.modes.forage.model.policies import Policy, Selecting, certainty
+from bayesian_agent.modes.forage.model.student import StudentPolicy
+from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import SELECTORS, Selector
+from bayesian_agent.selectors import Greedy, registered, selector_named
 from bayesian_agent.students import Student
 
 Strategy = str | Student
 ForageStep = Step[Offer, Decision, Outcome, list[Update]]
 ForageAgent = Agent[Offer, Decision, Outcome, list[Update]]
 
-AGENTS = {
-    **dict.fromkeys(SELECTORS, "a selector"),
-    "thompson": "acts on one draw from each belief",
-    "ucb": "acts on the mean plus ucb_c standard deviations",
-    "epsilon": "greedy, but now and then takes any food in sight",
-    "greedy": "acts on the mean",
-    "random": "takes any food in sight",
-    "oracle": "knows the true means",
-    "planner": "remembers where food was, plans routes, and tastes with care",
-    "planner_oracle": "the planner, knowing the true means",
-}
+
+def agents() -> dict[str, str]:
+    """Each built-in agent, and what it does."""
+    return {name: selector.about for name, selector in registered().items()} | {
+        "oracle": "knows the true means",
+        "planner": "remembers where food was, plans routes, and tastes with care",
+        "planner_oracle": "the planner, knowing the true means",
+    }
+
+
+def world_of(settings: ForageSettings) -> type[World]:
+    return Grid if settings.grid else Buffet
 
 
 def is_planner(strategy: Strategy) -> bool:
@@ -49,7 +52,7 @@ def baseline(strategy: Strategy) -> str:
     return "planner_oracle" if is_planner(strategy) else "oracle"
 
 
-class Lane:
+class Simulation:
     """These runs of a world, whose foragers take these strategies in turn."""
 
     def __init__(
@@ -61,10 +64,10 @@ class Lane:
         self.draws = Draws(by_body.keys.ravel())
         self.nature = Nature(settings, self.draws[: len(runs)])
         self.foragers = Foragers(settings, runs, len(strategies), self.draws)
-        self.world = (Grid if settings.grid else Buffet)(self.nature, self.foragers, self.draws)
+        self.world = world_of(settings)(self.nature, self.foragers, self.draws)
         self.knowledge = Knowledge(settings, len(runs))
-        self.minds = Minds(self.knowledge, [self._policy(strategy) for strategy in strategies])
-        self.drive(self.minds)
+        self.agent = Strategies(self.knowledge, [self._policy(strategy) for strategy in strategies])
+        self.drive(self.agent)
 
     def drive(self, agent: ForageAgent) -> None:
         """Put this agent in charge, before the first step."""
@@ -81,5 +84,5 @@ class Lane:
         opinion = partial(certainty, self.nature) if knows else self.knowledge.about
         if is_planner(strategy):
             return Planner(self.settings, opinion, len(self.draws))
-        selector = Selector() if knows else SELECTORS[strategy](self.settings)
-        return Selecting(self.settings, selector, opinion)
+        selector = selector_named(strategy, self.settings) or Greedy()
+        return Selecting(selector, opinion, self.knowledge)

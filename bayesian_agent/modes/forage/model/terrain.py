@@ -2,6 +2,7 @@
 
 import heapq
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,15 @@ from bayesian_agent.modes.forage.settings import ForageSettings
 
 # Horizontal moves come first, because a forager prefers them.
 MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+class Sightings(NamedTuple):
+    """An entry for each body and each food that it sees."""
+
+    food: Ints
+    body: Ints
+    cell: Ints
+    distance: Ints
 
 
 class Field:
@@ -30,7 +40,11 @@ class Field:
         self.cell_at = np.full((self.height + 1, self.width + 1), -1)
         self.cell_at[y, x] = np.arange(self.size)
         self.beside = np.stack([self.cell_at[y + down, x + on] for on, down in MOVES.values()])
-        self.start = int(self._start(marks[y, x] == START))
+        # Where it may start, best first: on the mark, or else as near the centre as can be.
+        off_centre = abs(x - self.width // 2) + abs(y - self.height // 2)
+        marked = np.flatnonzero(marks[y, x] == START)
+        self._starts = marked if len(marked) else off_centre.argsort(kind="stable")
+        self.start = int(self._starts[0])
         self.reachable: Bools = np.ones(self.size, bool)
 
         # Twelve divides evenly among 1, 2, 3 or 4 neighbours, so one draw serves every cell.
@@ -38,10 +52,6 @@ class Field:
         count = np.maximum((exits >= 0).sum(axis=0), 1)
         strolls = np.take_along_axis(exits, np.arange(12)[:, None] % count, axis=0)
         self._strolls = np.where(strolls >= 0, strolls, np.arange(self.size)).T.ravel()
-
-    def _start(self, marked: Bools) -> np.intp:
-        off_centre = abs(self.x - self.width // 2) + abs(self.y - self.height // 2)
-        return marked.argmax() if marked.any() else off_centre.argmin()
 
     def span(self, origin: Ints, goal: Ints) -> Ints:
         """Manhattan distance, through any walls. This is what limits sight."""
@@ -54,6 +64,10 @@ class Field:
     def distance(self, origin: Ints, goal: Ints) -> Ints:
         """Steps on foot."""
         return self.span(origin, goal)
+
+    def on_foot(self, origins: Ints, sightings: Sightings) -> Sightings:
+        """The foods seen from `origins` that can be walked to, at the length of the walk."""
+        return sightings
 
     def toward(self, origin: Ints, goal: Ints) -> Ints:
         """The next cell on the way, horizontally first."""
@@ -75,8 +89,9 @@ class Maze(Field):
         super().__init__(rows)
         self._exits = [[cell for cell in cells if cell >= 0] for cells in self.beside.T.tolist()]
         self._places = list(zip(self.x.tolist(), self.y.tolist(), strict=True))
+        self.start, region = self._roomiest_start()
         self.reachable = np.zeros(self.size, bool)
-        self.reachable[list(self._search(self.start, None))] = True
+        self.reachable[region] = True
         # A pair of cells and its length share one entry. Only in a large maze do pairs collide,
         # and then the newer one stays.
         self._known = np.full(min(self.size**2, 4_000_037), -1)
@@ -89,10 +104,24 @@ class Maze(Field):
             entries.flat[missing] = self._entry(int(pairs.flat[missing]))
         return entries & (2**self._LENGTH_BITS - 1)
 
+    def on_foot(self, origins: Ints, sightings: Sightings) -> Sightings:
+        food, body, cell, _ = (each[self.reachable[sightings.cell]] for each in sightings)
+        return Sightings(food, body, cell, self.distance(origins[body], cell))
+
     def toward(self, origin: Ints, goal: Ints) -> Ints:
         options = np.vstack([self.beside[:, origin], origin])
         options = np.where(options >= 0, options, origin)
         return options[self.distance(options, goal).argmin(axis=0), np.arange(len(origin))]
+
+    def _roomiest_start(self) -> tuple[int, list[int]]:
+        """The best start within the largest open region, and the cells of that region."""
+        seen: set[int] = set()
+        regions = {}
+        for cell in self._starts.tolist():
+            if cell not in seen:
+                regions[cell] = list(self._search(cell, None))
+                seen.update(regions[cell])
+        return max(regions.items(), key=lambda item: len(item[1]))
 
     def _entry(self, pair: int) -> int:
         known = int(self._known[pair % len(self._known)])

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesian_agent.modes.forage.model.scoring import true_means
-from bayesian_agent.modes.forage.model.simulation import Lane
-from bayesian_agent.modes.forage.report.study import Study
+from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.modes.forage.report.measure import Measurements
+from bayesian_agent.modes.forage.report.rows import curve_fields
 from bayesian_agent.study.result import Drawing
 from bayesian_agent.study.tables import Row
-from bayesian_agent.text import spelled
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -26,84 +26,89 @@ _MOST_PANELS = 20
 
 
 def figures_of(
-    study: Study, summary: list[Row], swept: list[str], headline: str
+    measurements: Measurements, summary: list[Row], swept: list[str], headline: str
 ) -> dict[str, Drawing]:
-    every = [condition.settings for condition in study.conditions]
+    every = [condition.settings for condition in measurements.study.conditions]
     shown = {
-        "energy": any(settings.grid for settings in every),
-        "survival": any(settings.grid and settings.starvation for settings in every),
+        "energy": headline != "regret",
+        "survival": any(settings.mortal for settings in every),
         "regret": any(row["regret"] is not None for row in summary),
         "population": any(settings.breeding for settings in every),
     }
-    curves = {name: partial(_curves, study, name) for name, wanted in shown.items() if wanted}
-    if not study.request.sweep:
-        return {**curves, "beliefs": partial(_narrowing, study)}
+    curves = {
+        name: partial(_curves, measurements, name) for name, wanted in shown.items() if wanted
+    }
+    if not measurements.study.request.sweep:
+        return {**curves, "beliefs": partial(_narrowing, measurements)}
     return {
-        "sweep": partial(_sweep, study, summary, swept, headline),
-        **(curves if study.legible else {}),
+        "sweep": partial(_sweep, measurements, summary, swept, headline),
+        **(curves if measurements.legible else {}),
     }
 
 
-def _heading(study: Study, figure: str) -> str:
-    return f"{figure.replace('_', ' ').capitalize()} in {study.where}"
+def _heading(measurements: Measurements, figure: str) -> str:
+    return f"{figure.replace('_', ' ').capitalize()} in {measurements.where}"
 
 
 def _sweep(
-    study: Study, summary: list[Row], swept: list[str], figure: str, sheet: "FigureBase"
+    measurements: Measurements,
+    summary: list[Row],
+    swept: list[str],
+    figure: str,
+    sheet: "FigureBase",
 ) -> None:
     from bayesian_agent.study import plots
 
     axes = sheet.subplots()
     plots.sweep(axes, summary, swept, figure, ["agent"])
-    axes.set_title(f"{_heading(study, figure)}, with 95% intervals")
+    axes.set_title(f"{_heading(measurements, figure)}, with 95% intervals")
     plots.legend(sheet, axes)
 
 
-def _curves(study: Study, figure: str, sheet: "FigureBase") -> None:
+def _curves(measurements: Measurements, figure: str, sheet: "FigureBase") -> None:
     from bayesian_agent.study import plots
 
     axes = sheet.subplots()
-    for condition, measured in zip(study.conditions, study.curves, strict=True):
-        for agent in study.agents:
-            if tally := measured.section("curve", agent).get(figure):
-                mean, ci = tally.mean, tally.ci
-                where = [f"{name}={spelled(value)}" for name, value in condition.swept.items()]
-                plots.curve(
-                    axes,
-                    study.curve_steps(condition.settings),
-                    mean,
-                    None if ci is None else (mean - ci, mean + ci),
-                    ", ".join([agent, *where]),
-                    series=len(axes.lines),
-                )
-    title = f"{_heading(study, figure)}, with 95% bands"
+    for condition, measured in zip(measurements.study.conditions, measurements.curves, strict=True):
+        for agent in condition.agents:
+            if tally := measured.get(("curve", agent), {}).get(figure):
+                mean, ci, *ends = (np.array(v, float) for v in curve_fields(figure, tally).values())
+                low, high = ends or (mean - ci, mean + ci)
+                steps = measurements.curve_steps(condition.settings)
+                label = ", ".join([agent, *condition.assignments])
+                band = (low, high) if tally.count > 1 else None
+                plots.curve(axes, steps, mean, band, label, series=len(axes.lines))
+    title = f"{_heading(measurements, figure)}, with 95% bands"
     axes.set(xlabel="step", ylabel=_LABELS[figure], title=title)
     if figure == "survival":
         axes.set_ylim(0, 1.02)
     plots.legend(sheet, axes)
 
 
-def _narrowing(study: Study, sheet: "FigureBase") -> None:
+def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:
     """One run of the first agent: each food's interval closing in on the truth."""
     from bayesian_agent.study import plots
 
-    settings, request = study.conditions[0].settings, study.request
-    names, strategies = list(study.agents), list(study.agents.values())
+    condition = measurements.study.conditions[0]
+    settings, seed = condition.settings, condition.seed
+    names, strategies = list(condition.agents), list(condition.agents.values())
     strategies = strategies if settings.mixed else strategies[:1]
     # A forager that starves at once would show nothing, so look through a few for a long life.
-    tryout = Lane(settings, strategies, request.seed, request.run_numbers(settings.runs)[:8])
+    tryout = Simulation(settings, strategies, seed, condition.runs[:8])
     tryout.advance_to(min(settings.steps, 300))
     run = tryout.runs[int(tryout.foragers.lifetime[: len(tryout.runs)].argmax())]
-    lane = Lane(settings, strategies, request.seed, range(run, run + 1))
-    name, knowledge = names[lane.foragers.strategy[0]], lane.knowledge
-    region = knowledge.region_of(lane.nature.terrain.start)
+    simulation = Simulation(settings, strategies, seed, range(run, run + 1))
+    name, knowledge = names[simulation.foragers.strategy[0]], simulation.knowledge
+    region = knowledge.region_of(simulation.nature.terrain.start)
     steps, track = [], []
-    for step in (0, *study.curve_steps(settings)):
-        lane.advance_to(step)
+    for step in (0, *measurements.curve_steps(settings)):
+        simulation.advance_to(step)
         belief = knowledge.in_energy(knowledge.table[0, region, :, 0])
-        steps.append(lane.foragers.tick)
-        track.append(np.stack([belief.mean, *belief.interval(), true_means(lane)[0, region, :, 0]]))
-        if not lane.foragers.alive[0]:
+        steps.append(simulation.foragers.tick)
+        track.append(
+            np.stack([belief.mean, *belief.interval(), true_means(simulation)[0, region, :, 0]])
+        )
+        if not simulation.foragers.alive[0]:
             break
     mean, low, high, truth = np.array(track).transpose(1, 2, 0)
 

@@ -1,17 +1,21 @@
 """What a table shows, in sentences computed from its figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from bayesian_agent.modes.forage.model.simulation import is_oracle
+from bayesian_agent.modes.forage.model.simulation import is_oracle, world_of
+from bayesian_agent.modes.forage.report.measure import Measured
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.study.tables import Row, cell
-from bayesian_agent.text import listed, spelled
+from bayesian_agent.study.statistics import runs_to_tell
+from bayesian_agent.study.tables import Row, digits_for, stated
+from bayesian_agent.text import counted, listed, spelled
+
+_CLOGGED = 0.7  # in the meadow, where food spoils, an oracle's grid is about half bad food
 
 
 def headline(every: Sequence[ForageSettings], rows: Sequence[Row]) -> str:
     """The figure by which to rank agents under these settings."""
-    if not any(settings.grid for settings in every):
+    if all(world_of(settings).goal == "regret" for settings in every):
         return "regret"
     if all(row["survival"] < 0.05 for row in rows):
         return "lifetime"
@@ -40,21 +44,58 @@ def about_agents(rows: Sequence[Row], comparisons: Sequence[Row], figure: str) -
     if not learners:
         return
     best, words = learners[0], figure.replace("_", " ")
-    name, standing = best["agent"], f"{words} {_stated(best, figure)}"
-    lead = next(iter(leads(figure, learners[:2], comparisons)), None)
-    if not lead:
-        yield f"{name} has {standing}."
-    elif lead["difference_ci"] is None:
-        yield f"{name} has {standing}, but one run cannot tell skill from luck."
+    name = best["agent"]
+    if len(learners) == 1:
+        yield f"{name} has {words} {_stated(best, figure)}."
     else:
-        gap = cell(abs(lead["difference"]), 1, lead["difference_ci"])
-        verdict = "beats" if abs(lead["difference"]) > lead["difference_ci"] else "is level with"
+        extreme = "lowest" if figure == "regret" else "highest"
+        tied = [row["agent"] for row in learners if row[figure] == best[figure]]
         yield (
-            f"No agent that has to learn does better than {name}, with {standing}. It {verdict} "
-            f"{lead['minus']}: on the same seeds they differ by {gap}."
+            f"Of the {len(learners)} learners compared, {listed(tied)} "
+            f"{'share' if tied[1:] else 'has'} the {extreme} {words}, {_stated(best, figure)}."
         )
+    for lead in leads(figure, learners[:2], comparisons):
+        yield _verdict(lead, figure, best["runs"])
     if best["coverage"] is not None:
-        yield f"Its 95% intervals hold the truth for {best['coverage']:.0%} of the foods tasted."
+        yield f"{name}'s 95% intervals hold the truth for {best['coverage']:.0%} of foods tasted."
+
+
+def _verdict(lead: Row, figure: str, runs: int) -> str:
+    """Whether the paired difference between the best two is more than luck."""
+    first, second, ci = lead["agent"], lead["minus"], lead["difference_ci"]
+    if ci is None:
+        return "One run cannot tell skill from luck."
+    if not lead["difference"] and not ci:
+        return f"{first} and {second} scored the same in every run."
+    gap = f"on the same luck they differ by {_stated(lead, 'difference')}"
+    if abs(lead["difference"]) > ci:
+        # Where agents sit some runs out, the runs that two share can favour either.
+        is_ahead = (lead["difference"] < 0) == (figure == "regret")
+        return f"{first} {'beats' if is_ahead else 'loses to'} {second}: {gap}."
+    needed = runs_to_tell(lead["difference"], ci, runs)
+    more = f" If that gap is real, about {needed:,} would show it." if needed else ""
+    return f"{counted(runs, 'run')} are too few to tell {first} from {second}: {gap}.{more}"
+
+
+def about_the_oracle(rows: Sequence[Row], measured: Measured) -> Iterator[str]:
+    """Why a regret is below 0, where one clearly is."""
+    ahead = [
+        row["agent"]
+        for row in rows
+        if row["regret"] is not None and row["regret"] + (row["regret_ci"] or 0) < 0
+    ]
+    if not ahead:
+        return
+    yield (
+        f"The oracle is beaten here: {listed(ahead)} {'have' if ahead[1:] else 'has'} regret "
+        "below 0. It knows what each food is worth, but not the best way to forage."
+    )
+    clutter = float(measured["final", ahead[0]]["oracle_clutter"].mean)
+    if clutter > _CLOGGED:
+        yield (
+            f"It leaves bad food lying, which by the end takes up {clutter:.0%} of the room on its "
+            "grid, so that little new food can grow. Eating bad food makes room."
+        )
 
 
 def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Iterator[str]:
@@ -77,7 +118,7 @@ def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Itera
             )
 
 
-def about_absentees(agents: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+def about_absentees(agents: Iterable[str], rows: Sequence[Row]) -> Iterator[str]:
     present = {row["agent"] for row in rows}
     if absent := [agent for agent in agents if agent not in present]:
         yield f"There are no rows for {listed(absent)}: none had a seat, or none was left alive."
@@ -89,4 +130,5 @@ def _ranked(rows: Sequence[Row], figure: str) -> list[Row]:
 
 
 def _stated(row: Row, figure: str) -> str:
-    return cell(row[figure], 1, row[f"{figure}_ci"])
+    """As its table would show it."""
+    return stated(row, figure, digits_for([row], figure, 1))

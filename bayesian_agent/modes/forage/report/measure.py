@@ -1,106 +1,159 @@
-"""A chunk of runs, for every compared agent: the unit of work that a worker is sent."""
+"""Running each condition in chunks, and tallying what its agents did."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
-from bayesian_agent.modes.forage.model.comparison import Lineup
+from bayesian_agent.modes.forage.model.comparison import Comparison
 from bayesian_agent.modes.forage.model.scoring import learned
-from bayesian_agent.modes.forage.model.simulation import Strategy
-from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.modes.forage.model.simulation import is_planner
+from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
+from bayesian_agent.study.mode import Condition, Study
 from bayesian_agent.study.progress import advance
 from bayesian_agent.study.statistics import Curve, Tally
+from bayesian_agent.study.workers import Job, Workers
 
-COMPARED = ("final_energy", "survival", "lifetime", "regret", "population")
+# Tallies by figure, under keys such as ("final", agent), ("curve", agent) and ("pair", a, b).
+# Under ("runs", agent) is a list instead, with each chunk's figures run by run.
+Measured = dict[tuple[str, ...], Any]
+
+_PAIRED = ("final_energy", "survival", "lifetime", "regret", "population")
 _STEPS_BETWEEN_REPORTS = 100
+_MOST_CURVES, _MOST_CURVE_POINTS = 8, 250
+_CHUNK_BYTES = 80 * 10**6
 
 
 @dataclass(frozen=True)
-class Trial:
-    settings: ForageSettings
-    agents: dict[str, Strategy]
-    seed: int
-    runs: range
-    rows: str
-    curve_steps: range  # the steps at which to tally the curves
+class Measurements:
+    study: Study[ForageSettings]
+
+    @cached_property
+    def results(self) -> list[Measured]:
+        """One for each condition."""
+        return self._run(self._with_curves, self.study.workers)
+
+    @cached_property
+    def curves(self) -> list[Measured]:
+        """The same with curves. Runs repeat exactly, so a figure asked for late can rerun them."""
+        if self._with_curves:
+            return self.results
+        return self._run(True, Workers(self.study.workers.jobs))
+
+    @property
+    def where(self) -> str:
+        first = self.study.conditions[0]
+        return "each world" if "world" in first.swept else first.preset.name
+
+    @property
+    def legible(self) -> bool:
+        """Whether a curve for each agent and condition would make a readable figure."""
+        curves = sum(len(condition.agents) for condition in self.study.conditions)
+        return not self.study.request.sweep or curves <= _MOST_CURVES
+
+    @property
+    def _with_curves(self) -> bool:
+        request = self.study.request
+        return request.rows == "per-step" or (request.plot and self.legible)
+
+    def curve_steps(self, settings: ForageSettings) -> range:
+        every = self.study.request.rows == "per-step"
+        stride = 1 if every else -(-settings.steps // _MOST_CURVE_POINTS)
+        return range(settings.steps % stride or stride, settings.steps + 1, stride)
+
+    def _run(self, with_curves: bool, workers: Workers) -> list[Measured]:
+        jobs = []
+        for each in self.study.conditions:
+            steps = self.curve_steps(each.settings) if with_curves else range(0)
+            work = partial(measure, each, self.study.request.rows, steps)
+            jobs.append(Job(work, each.runs, _chunk_size(each)))
+        return workers.gather(jobs)
 
 
-@dataclass
-class Measured:
-    """Tallies by (section, who, figure), and each agent's own runs if those were asked for."""
+def _chunk_size(condition: Condition[ForageSettings]) -> int:
+    """Enough runs to hide Python's overhead, and few enough to stay near the CPU's cache."""
+    settings, strategies = condition.settings, condition.agents.values()
+    plain = all(isinstance(each, str) and not is_planner(each) for each in strategies)
+    bodies = 2500 if not plain else 10_000 if settings.grid else 5000
+    return max(1, min(bodies // settings.seats, _CHUNK_BYTES // bytes_a_run(settings)))
 
-    tallies: dict[tuple[str, ...], Tally] = field(default_factory=dict)
-    per_run: dict[str, list[dict[str, Floats]]] = field(default_factory=dict)
 
-    def absorb(self, later: "Measured") -> None:
-        for key, tally in later.tallies.items():
-            self.tallies[key] = self.tallies[key] + tally if key in self.tallies else tally
-        for name, chunks in later.per_run.items():
-            self.per_run.setdefault(name, []).extend(chunks)
-
-    def section(self, *prefix: str) -> dict[str, Tally]:
-        return {
-            key[-1]: tally
-            for key, tally in self.tallies.items()
-            if key[:-1] == prefix and tally.count
+def measure(
+    condition: Condition[ForageSettings], rows: str, curve_steps: range, runs: range
+) -> Measured:
+    """One chunk of runs, for every agent: the work that a worker is sent."""
+    comparison = Comparison(condition.settings, condition.agents, condition.seed, runs)
+    took_part = {name: comparison.score(name).took_part for name in condition.agents}
+    measured = _play(comparison, condition.settings.steps, curve_steps, took_part)
+    knowledge = {simulation: learned(simulation) for simulation, _ in comparison.entrants.values()}
+    finals = {name: _final_figures(comparison, name) for name in condition.agents}
+    for name, figures in finals.items():
+        score, part = comparison.score(name), took_part[name]
+        beliefs = knowledge[score.simulation]
+        totals = {
+            key: score.total(beliefs[key].sum(axis=(0, 1, 2))) for key in ("tasted", "covered")
         }
-
-
-def run_trial(trial: Trial) -> Measured:
-    lineup = Lineup(trial.settings, trial.agents, trial.seed, trial.runs)
-    took_part = {name: lineup.score(name).took_part for name in trial.agents}
-    measured = Measured(_play(trial, lineup, took_part))
-    finals = {}
-    knowledge = {lane: learned(lane) for lane, _ in lineup.seats.values()}
-    for name, (lane, _) in lineup.seats.items():
-        score, standing = lineup.score(name), lineup.standing(name)
-        finals[name] = figures = {
-            "final_energy": standing.pop("energy"),
-            **standing,
-            "lifetime": score.lifetime,
-            "meals": score.mean(lane.foragers.meals),
-        }
-        extra = {
-            key: score.total(knowledge[lane][key].sum(axis=(0, 1, 2)))
-            for key in ("tasted", "covered")
-        }
-        if score.breeding:
-            extra["optimism"] = score.total(lane.foragers.optimism)
-            extra["log_doubt"] = score.total(np.log(lane.foragers.doubt))
-        part = took_part[name]
-        for figure, values in (figures | extra).items():
-            measured.tallies["final", name, figure] = Tally.of(values[part])
-        if trial.rows == "per-run":
-            columns = {"run": np.array(trial.runs), **figures}
-            measured.per_run[name] = [{key: values[part] for key, values in columns.items()}]
-        if trial.rows == "beliefs":
-            for figure, values in knowledge[lane].items():
-                by_run = score.mean(values)[..., score.population > 0]
-                measured.tallies["belief", name, figure] = Tally.of(by_run)
-
+        totals |= _causes(comparison, name)
+        measured["final", name] = _tallies(figures | totals, part)
+        if rows == "per-run":
+            columns = {"run": np.array(runs), **figures}
+            measured["runs", name] = [{key: values[part] for key, values in columns.items()}]
+        if rows == "beliefs":
+            means = {key: score.mean(values) for key, values in beliefs.items()}
+            measured["belief", name] = _tallies(means, score.population > 0)
     for first, second in combinations(finals, 2):
-        both = took_part[first] & took_part[second]
-        for figure in filter(finals[first].__contains__, COMPARED):
-            difference = finals[first][figure] - finals[second][figure]
-            measured.tallies["pair", first, second, figure] = Tally.of(difference[both])
+        paired = filter(finals[first].__contains__, _PAIRED)
+        differences = {key: finals[first][key] - finals[second][key] for key in paired}
+        measured["pair", first, second] = _tallies(
+            differences, took_part[first] & took_part[second]
+        )
     return measured
 
 
 def _play(
-    trial: Trial, lineup: Lineup, took_part: dict[str, Bools]
-) -> dict[tuple[str, ...], Tally]:
-    """Run every lane to its end, and tally the curves on the way."""
-    steps = trial.settings.steps
-    stops = sorted({*trial.curve_steps, *range(0, steps, _STEPS_BETWEEN_REPORTS), steps})
-    curves: dict[tuple[str, ...], Curve] = defaultdict(Curve)
-    for stop in stops:
-        for lane in lineup.lanes.values():
-            lane.advance_to(stop)
+    comparison: Comparison, steps: int, curve_steps: range, took_part: dict[str, Bools]
+) -> Measured:
+    """Run every simulation to its end, and tally the curves on the way."""
+    curves: dict[str, dict[str, Curve]] = defaultdict(lambda: defaultdict(Curve))
+    for stop in sorted({*curve_steps, *range(0, steps, _STEPS_BETWEEN_REPORTS), steps}):
+        for simulation in comparison.simulations.values():
+            simulation.advance_to(stop)
         advance(stop / steps)
-        for name in trial.agents if stop in trial.curve_steps else ():
-            for figure, values in lineup.standing(name).items():
-                curves["curve", name, figure].append(values[took_part[name]])
-    return {key: curve.tally() for key, curve in curves.items()}
+        for name, part in took_part.items() if stop in curve_steps else ():
+            for figure, values in comparison.standing(name).items() if part.any() else ():
+                curves[name][figure].append(values[part])
+    return {
+        ("curve", name): {figure: curve.tally() for figure, curve in theirs.items()}
+        for name, theirs in curves.items()
+    }
+
+
+def _final_figures(comparison: Comparison, name: str) -> dict[str, Floats]:
+    score, standing = comparison.score(name), comparison.standing(name)
+    return {
+        "final_energy": standing.pop("energy"),
+        **standing,
+        "lifetime": score.lifetime,
+        "meals": score.mean(score.foragers.meals),
+    }
+
+
+def _causes(comparison: Comparison, name: str) -> dict[str, Floats]:
+    """What explains the figures: inherited priors, and the food that was left lying."""
+    score = comparison.score(name)
+    if score.breeding:
+        inherited = {"optimism": score.foragers.optimism, "log_doubt": np.log(score.foragers.doubt)}
+        return {key: score.total(values) for key, values in inherited.items()}
+    if name in comparison.oracles:
+        clutter = comparison.oracles[name].simulation.world.clutter()
+        return {} if clutter is None else {"oracle_clutter": clutter}
+    return {}
+
+
+def _tallies(figures: Mapping[str, Floats], runs: Bools) -> dict[str, Tally]:
+    return {key: Tally.of(values[..., runs]) for key, values in figures.items() if runs.any()}

@@ -1,7 +1,7 @@
 """The rows of a result, from the tallies of one condition."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -10,38 +10,28 @@ from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.forage.model.nature import CONTEXT_NAMES
 from bayesian_agent.modes.forage.report.measure import Measured
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.study.statistics import Tally, number, wilson, wilson_ci
+from bayesian_agent.study.statistics import Tally, mean_fields, number, rate_fields
 from bayesian_agent.study.tables import Row
-
-
-def _estimate(name: str, tally: Tally | None) -> Row:
-    return {name: tally and number(tally.mean), f"{name}_ci": tally and number(tally.ci)}
 
 
 def _ratio(part: Floats, whole: Floats) -> float | None:
     return float(part / whole) if whole else None
 
 
-def _is_yes_or_no(settings: ForageSettings) -> bool:
-    """Whether a run's survival is 0 or 1, and not a share of several foragers."""
-    return settings.seats == 1 or settings.breeding
-
-
 def summary(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
-    if not (final := measured.section("final", agent)):
+    if not (final := measured.get(("final", agent))):
         return
     runs = final["survival"].count
     row = {"agent": agent, "runs": runs}
-    for name in ("final_energy", "survival", "lifetime"):
-        row |= _estimate(name, final[name])
-    if _is_yes_or_no(settings):
-        row["survival_ci"] = wilson_ci(float(final["survival"].mean), runs)
+    row |= mean_fields("final_energy", final["final_energy"])
+    row |= rate_fields("survival", final["survival"].mean, runs)
+    row |= mean_fields("lifetime", final["lifetime"])
     row["meals"] = number(final["meals"].mean)
-    row |= _estimate("regret", final.get("regret"))
+    row |= mean_fields("regret", final.get("regret"))
     row["coverage"] = _ratio(final["covered"].total, final["tasted"].total)
     if settings.breeding:
         living = final["population"].total
-        row |= _estimate("population", final["population"])
+        row |= mean_fields("population", final["population"])
         row["optimism"] = _ratio(final["optimism"].total, living)
         row["doubt"] = math.exp(final["log_doubt"].total / living) if living else None
     yield row
@@ -52,11 +42,11 @@ def per_run(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
     kinds = {
         "run": int,
         "final_energy": float,
-        "survived": bool if _is_yes_or_no(settings) else float,
+        "survived": bool if alone or settings.breeding else float,
     }
     kinds |= dict.fromkeys(("lifetime", "meals"), int if alone else float)
     kinds |= {"regret": float, "population": int}
-    for chunk in measured.per_run[agent]:
+    for chunk in measured["runs", agent]:
         chunk = chunk | {"survived": chunk["survival"]}
         columns = {
             name: chunk[name].astype(kind).tolist() for name, kind in kinds.items() if name in chunk
@@ -65,22 +55,25 @@ def per_run(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
             yield {"agent": agent, **dict(zip(columns, values, strict=True))}
 
 
+def curve_fields(name: str, tally: Tally | None) -> Row:
+    if tally and name == "survival":
+        return rate_fields(name, tally.mean, tally.count)
+    return mean_fields(name, tally)
+
+
 def per_step(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
-    if not (curves := measured.section("curve", agent)):
+    if not (curves := measured.get(("curve", agent))):
         return
-    columns = {}
+    columns: Row = {}
     for name in dict.fromkeys(("energy", "survival", "regret", *curves)):
-        mean, ci = (curves[name].mean, curves[name].ci) if name in curves else (None, None)
-        if name == "survival" and ci is not None and _is_yes_or_no(settings):
-            ci = np.ptp(wilson(mean, curves[name].count), axis=0) / 2
-        for key, values in ((name, mean), (f"{name}_ci", ci)):
-            columns[key] = [None] * settings.steps if values is None else values.tolist()
+        columns |= curve_fields(name, curves.get(name))
+    columns = {key: values or [None] * settings.steps for key, values in columns.items()}
     for step, figures in enumerate(zip(*columns.values(), strict=True), 1):
         yield {"agent": agent, "step": step, **dict(zip(columns, figures, strict=True))}
 
 
 def beliefs(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
-    if not (tallies := measured.section("belief", agent)):
+    if not (tallies := measured.get(("belief", agent))):
         return
     means = {name: tally.mean for name, tally in tallies.items()}
     foods, ci = settings.kinds, tallies["mean"].ci
@@ -100,11 +93,11 @@ def beliefs(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
         }
 
 
-def comparisons(agents: list[str], measured: Measured) -> Iterator[Row]:
+def comparisons(agents: Iterable[str], measured: Measured) -> Iterator[Row]:
     """Each pair's differences, run by run: the luck of the board that they share cancels."""
     for first, second in combinations(agents, 2):
-        for figure, tally in measured.section("pair", first, second).items():
-            yield {"agent": first, "minus": second, "figure": figure} | _estimate(
+        for figure, tally in measured["pair", first, second].items():
+            yield {"agent": first, "minus": second, "figure": figure} | mean_fields(
                 "difference", tally
             )
 

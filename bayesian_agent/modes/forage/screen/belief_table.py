@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.forage.model.meals import meals_of
-from bayesian_agent.modes.forage.screen.frames import Scene
+from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, signed
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas
@@ -33,34 +33,35 @@ class BeliefTable:
     def draw(
         self,
         canvas: Canvas,
-        scene: Scene,
+        snapshot: Snapshot,
         looks: list[Look],
         truth: bool,
         cursor: int | None = None,
     ) -> int:
         """Returns the rows used."""
         pitch = self.pitch(canvas.height, len(looks))
-        shown = self._shown(scene, canvas.height - 1, cursor)
+        shown = self._shown(snapshot, canvas.height - 1, cursor)
         name_width = min(max(4, *(width_of(look.label) for look in looks)), canvas.width // 3) + 2
-        mean_end = name_width + 10 + self.digits
+        count_end = name_width + max(4, len(str(snapshot.counts.max())) + 1)
+        mean_end = count_end + 6 + self.digits
         bars = canvas.region(mean_end + 1, 0)
         canvas.put(0, 0, "food", "dim")
-        canvas.put_right(name_width + 4, 0, "n", "dim")
+        canvas.put_right(count_end, 0, "n", "dim")
         canvas.put_right(mean_end, 0, "mean", "dim")
         self.axis.label(bars, 0)
 
-        mean, (low, high) = scene.belief.mean, scene.belief.interval()
-        densities = self._densities(scene, bars.width) if pitch > 1 else None
-        reason = scene.reason
+        mean, (low, high) = snapshot.belief.mean, snapshot.belief.interval()
+        densities = self._densities(snapshot, bars.width) if pitch > 1 else None
+        reason, missed = snapshot.reason, snapshot.missed
         options = [] if not reason or reason.planned else [reason.chosen, *reason.others]
         scores = {option.kind: option.score for option in options if option}
         chosen = reason.chosen.kind if reason and reason.chosen else None
         for row, kind in enumerate(shown, 1):
             y, (glyph, label, style) = row * pitch, looks[kind]
-            tasted = "" if scene.counts[kind] else "dim"
+            tasted = "" if snapshot.counts[kind] else "dim"
             marked = "reverse" if kind == (chosen if cursor is None else cursor) else ""
             canvas.put(0, y, f"{glyph} {shortened(label, name_width - 2)}", f"{style} {marked}")
-            canvas.put_right(name_width + 4, y, str(scene.counts[kind]), tasted)
+            canvas.put_right(count_end, y, str(snapshot.counts[kind]), tasted)
             canvas.put_right(mean_end, y, signed(mean[kind], self.digits), tasted)
             if densities is not None:
                 hills(
@@ -72,26 +73,28 @@ class BeliefTable:
             if kind in scores and abs(scores[kind] - mean[kind]) > 1e-9:
                 self.axis.mark(bars, y, scores[kind], "×", "bold")
             if truth:
-                self.axis.mark(bars, y, scene.truth[kind], "◆", "bold")
+                self.axis.mark(
+                    bars, y, snapshot.truth[kind], "◆", "bold" + " reverse" * bool(missed[kind])
+                )
         if hidden := len(looks) - len(shown):
             canvas.put(0, len(shown) + 1, f"and {hidden} more", "dim")
         return 1 + len(shown) * pitch + bool(hidden)
 
-    def _shown(self, scene: Scene, rows: int, cursor: int | None) -> range:
+    def _shown(self, snapshot: Snapshot, rows: int, cursor: int | None) -> range:
         """All the kinds, or the page that holds the one last eaten."""
-        kinds = len(scene.counts)
+        kinds = len(snapshot.counts)
         if kinds <= rows:
             return range(kinds)
         page = max(rows - 1, 1)
-        wanted = cursor if cursor is not None else scene.bite.kind if scene.bite else 0
+        wanted = cursor if cursor is not None else snapshot.bite.kind if snapshot.bite else 0
         first = min(wanted // page * page, kinds - page)
         return range(first, first + page)
 
-    def _densities(self, scene: Scene, width: int) -> list[list[float]]:
+    def _densities(self, snapshot: Snapshot, width: int) -> list[list[float]]:
         """Each column's share of the probability, from the quantiles that every family has."""
         half = (self.axis.high - self.axis.low) / max(width - 1, 1) / 2
         edges = np.linspace(self.axis.low - half, self.axis.high + half, width + 1)
-        quantiles: Floats = scene.belief.quantile(_PROBABILITIES)
+        quantiles: Floats = snapshot.belief.quantile(_PROBABILITIES)
         shares = np.diff([np.interp(edges, each, _PROBABILITIES[:, 0]) for each in quantiles.T])
         # The root keeps a flat prior visible beside a sharp posterior.
         return np.sqrt(shares / max(shares.max(initial=0), 1e-12)).tolist()

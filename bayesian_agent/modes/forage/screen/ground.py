@@ -9,7 +9,7 @@ import numpy as np
 from bayesian_agent.arrays import Ints
 from bayesian_agent.modes.forage.model.nature import CONTEXT_NAMES
 from bayesian_agent.modes.forage.model.terrain import Maze, regions_of, terrain_of
-from bayesian_agent.modes.forage.screen.frames import Scene
+from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, agent_colour
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas
@@ -39,26 +39,26 @@ class Ground:
         wide, tall = self.scale(width, height)
         return min(wide * self.terrain.width, width), min(tall * self.terrain.height, height)
 
-    def conditions(self, scene: Scene) -> str:
+    def conditions(self, snapshot: Snapshot) -> str:
         """The time of day, the season and the region, where the world has them."""
         settings, words = self.settings, []
         if settings.context != "none":
-            words.append(CONTEXT_NAMES[settings.context][scene.context])
+            words.append(CONTEXT_NAMES[settings.context][snapshot.context])
         if settings.context == "time":
-            words[-1] += f", {settings.day_length - scene.tick % settings.day_length} left"
+            words[-1] += f", {settings.day_length - snapshot.tick % settings.day_length} left"
         if settings.drift:
-            year, day = divmod(scene.tick, settings.year_length)
+            year, day = divmod(snapshot.tick, settings.year_length)
             words.append(f"{_SEASONS[4 * day // settings.year_length]}, year {year + 1}")
         if settings.spatial:
-            words.append(f"region {scene.region}")
+            words.append(f"region {snapshot.region}")
         return " · ".join(words)
 
-    def draw(self, canvas: Canvas, scene: Scene, looks: list[Look]) -> None:
+    def draw(self, canvas: Canvas, snapshot: Snapshot, looks: list[Look]) -> None:
         """A grid that does not fit scrolls, to keep the forager in the middle."""
         terrain = self.terrain
         wide, tall = self.scale(canvas.width, canvas.height)
         across, down = canvas.width // wide, canvas.height // tall
-        x, y = int(terrain.x[scene.me.cell]), int(terrain.y[scene.me.cell])
+        x, y = int(terrain.x[snapshot.me.cell]), int(terrain.y[snapshot.me.cell])
         left = max(0, min(x - across // 2, terrain.width - across))
         top = max(0, min(y - down // 2, terrain.height - down))
 
@@ -71,33 +71,35 @@ class Ground:
                 canvas.put(column + 1, row, bracket[1], "bold")
 
         window = np.s_[top : top + down, left : left + across]
-        self._floor(canvas, scene, window, (x - left, y - top), (wide, tall))
-        for cell in self._path(scene):
+        self._floor(canvas, snapshot, window, (x - left, y - top), (wide, tall))
+        for cell in self._path(snapshot):
             put(cell, "∙" if canvas.unicode else "*", "bold cyan")
-        stops = self._stops(scene)
-        for cell, kind in scene.foods:
+        stops = self._stops(snapshot)
+        for cell, kind in snapshot.foods:
             glyph, _, style = looks[kind]
             if cell in stops:
                 put(cell, glyph, f"{style} {'reverse' if cell == stops[0] else 'underline'}", "[]")
             else:
                 put(cell, glyph, style)
-        for other in scene.others:
+        for other in snapshot.others:
             put(
                 other.cell, other.agent[0].upper(), f"bold {agent_colour(other.agent, self.agents)}"
             )
-        put(scene.me.cell, "@" if scene.alive else "†", "bold reverse")
+        put(snapshot.me.cell, "@" if snapshot.alive else "†", "bold reverse")
 
     def _floor(
         self,
         canvas: Canvas,
-        scene: Scene,
+        snapshot: Snapshot,
         window: tuple[slice, slice],
         me: tuple[int, int],
         scale: tuple[int, int],
     ) -> None:
         walls, region = self.walls[window], self.region[window]
         rows, columns = np.indices(walls.shape)
-        in_sight = scene.alive & (abs(columns - me[0]) + abs(rows - me[1]) <= self.settings.sight)
+        in_sight = snapshot.alive & (
+            abs(columns - me[0]) + abs(rows - me[1]) <= self.settings.sight
+        )
         # Regions are marked by a line on each one's first column and first row.
         new_column = np.diff(region, axis=1, prepend=region[:, :1]) != 0
         new_row = np.diff(region, axis=0, prepend=region[:1]) != 0
@@ -116,23 +118,23 @@ class Ground:
                     canvas.put(column * wide, row * tall + repeat, tiles[mark] * count, style)
                 column += count
 
-    def _stops(self, scene: Scene) -> list[int]:
+    def _stops(self, snapshot: Snapshot) -> list[int]:
         """The cells of the foods that it is on its way to."""
-        reason = scene.reason
-        if not scene.alive or not reason or not reason.chosen:
+        reason = snapshot.reason
+        if not snapshot.alive or not reason or not reason.chosen:
             return []
         if reason.planned:
             route = (reason.chosen, *reason.others)
-            return [option.cell for option in route if option.cell != scene.me.cell]
-        still_going = scene.target is not None or not self.settings.commit
+            return [option.cell for option in route if option.cell != snapshot.me.cell]
+        still_going = snapshot.target is not None or not self.settings.commit
         return [reason.chosen.cell] if still_going else []
 
-    def _path(self, scene: Scene) -> Iterator[int]:
+    def _path(self, snapshot: Snapshot) -> Iterator[int]:
         """The way through those stops, where it is not obvious."""
-        if not (isinstance(self.terrain, Maze) or (scene.reason and scene.reason.planned)):
+        if not (isinstance(self.terrain, Maze) or (snapshot.reason and snapshot.reason.planned)):
             return
-        cell: Ints = np.array([scene.me.cell])
-        for stop in self._stops(scene):
+        cell: Ints = np.array([snapshot.me.cell])
+        for stop in self._stops(snapshot):
             for _ in range(_LONGEST_PATH):
                 if cell[0] != stop:
                     cell = self.terrain.toward(cell, np.array([stop]))

@@ -1,25 +1,29 @@
 """The answer to "why did it do that?", in words, from the reasons that the step recorded."""
 
 from bayesian_agent.modes.forage.model.messages import Option
-from bayesian_agent.modes.forage.screen.frames import YOU, Scene
+from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, signed
+from bayesian_agent.selectors import selector_named
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Span
 
-_VERBS = {"thompson": "drew", "ucb": "hoped for", "oracle": "knows"}
 
-
-def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: int) -> list[Span]:
-    reason = scene.reason
-    if not scene.alive:
-        return [(f"Starved at step {scene.tick}.", "bold")]
+def decision(
+    snapshot: Snapshot, looks: list[Look], agent: str, grid: bool, digits: int
+) -> list[Span]:
+    reason = snapshot.reason
+    if not snapshot.alive:
+        return [(f"Starved at step {snapshot.tick}.", "bold")]
     if reason is None:
-        if not scene.tick:
+        if not snapshot.tick:
             return ["Nothing tasted yet: every food has the same prior."]
-        return ["Your move." if scene.me.agent == YOU else "Now following this forager."]
+        return ["Your move." if snapshot.me.agent == YOU else "Now following this forager."]
+
+    selector = selector_named(agent)
+    verb = selector.verb if selector else "knows"
 
     def appraised(option: Option) -> list[Span]:
-        words = f": {_VERBS.get(agent, 'expected')} {signed(option.score, digits)}"
+        words = f": {verb} {signed(option.score, digits)}"
         if grid:
             words += f", {counted(option.distance, 'step')} away"
         if option.worth != option.score:
@@ -44,7 +48,7 @@ def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: in
             return ["Passed up ", *appraised(others[0])]
         return [f"Passed up all {len(others)} in sight. The best was ", *appraised(others[0])]
 
-    ate = scene.bite is not None and scene.bite.tick == scene.tick
+    ate = snapshot.bite is not None and snapshot.bite.tick == snapshot.tick
     opening = "Went for " if ate else "Going for "
     if reason.explored or reason.own_rule:
         how = "at random" if reason.explored else "by its own rule"
@@ -58,19 +62,19 @@ def decision(scene: Scene, looks: list[Look], agent: str, grid: bool, digits: in
             looks[rival.kind].named,
             f", {signed(rival.worth, digits)}.",
         ]
-    if scene.decided_at < scene.tick:
-        spans.append((f" (Decided at step {scene.decided_at}.)", "dim"))
+    if snapshot.decided_at < snapshot.tick:
+        spans.append((f" (Decided at step {snapshot.decided_at}.)", "dim"))
     return spans
 
 
-def last_meal(scene: Scene, looks: list[Look], digits: int) -> list[Span]:
-    if not (bite := scene.bite):
+def last_meal(snapshot: Snapshot, looks: list[Look], digits: int) -> list[Span]:
+    if not (bite := snapshot.bite):
         return [("No meal yet.", "dim")]
     before, after = (
         f"{signed(mean, digits)} ± {signed(sd, digits)[1:]}"
         for mean, sd in (bite.before, bite.after)
     )
-    fresh = "bold" if bite.tick == scene.tick else ""
+    fresh = "bold" if bite.tick == snapshot.tick else ""
     return [
         ("Ate " if fresh else "Last meal ", fresh),
         looks[bite.kind].named,

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs.categorical import total
-from bayesian_agent.choice import NOTHING
+from bayesian_agent.choice import NOTHING, argmax
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.messages import (
     Decision,
@@ -18,14 +18,13 @@ from bayesian_agent.modes.forage.model.messages import (
     Option,
     Outcome,
     Reason,
-    Selves,
+    Status,
 )
 from bayesian_agent.modes.forage.model.planner.memory import Memory
 from bayesian_agent.modes.forage.model.planner.routes import Routes, best_few
 from bayesian_agent.modes.forage.model.policies import Opinion, Policy
 from bayesian_agent.modes.forage.model.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import Selector
 
 # These were tuned on seeds 1, 42 and 100 to 113, mostly in `meadow`.
 FOODS_PLANNED = 5
@@ -53,9 +52,9 @@ class Planner(Policy):
         self._every_kind = np.divmod(np.arange(len(settings.kinds) * bodies), bodies)
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
-        selves, terrain = offer.selves, self.terrain
+        status, terrain = offer.status, self.terrain
         known, age = self.memory.recall(offer)
-        typical = self._typical(selves)
+        typical = self._typical(status)
         value = self._value(known) + self.clogging * typical.take(known.body)
         value *= (1 - self.settings.spoil_rate) ** age
         worth_of = np.append(value, 0)  # so that NOTHING is worth nothing
@@ -63,24 +62,24 @@ class Planner(Policy):
         appeal = value / (1 + self.impatience * known.distance) ** 2
         appeal *= 1 + 1e-9 * draws[known.body].split(known.cell).uniform("tie")
         few = best_few(appeal, known.body, len(self.bodies), FOODS_PLANNED)
-        stops = np.where(few != NOTHING, np.append(known.cell, 0)[few], selves.cell)
+        stops = np.where(few != NOTHING, np.append(known.cell, 0)[few], status.cell)
         routes = Routes.through(
             worth_of[few].astype(np.float32), self._discount(stops[:, None], stops)
         )
 
         # The four neighbours, and staying put, which is only for eating what lies underfoot.
-        moves = np.vstack([terrain.beside[:, selves.cell], selves.cell])
+        moves = np.vstack([terrain.beside[:, status.cell], status.cell])
         allowed = moves >= 0
-        moves = np.where(allowed, moves, selves.cell)
+        moves = np.where(allowed, moves, status.cell)
         lying = _lying_at(moves, offer)
         bite = worth_of[lying]
         allowed[-1] = (bite[-1] > 0) | ~allowed[:-1].any(axis=0)
 
         onward = self._discount(moves, stops[:, None]) * routes.worth[:, None]
-        score = onward.max(axis=0) + typical * self._unseen_foods(selves, moves)
+        score = onward.max(axis=0) + typical * self._unseen_foods(status, moves)
         if self.settings.eat_on_contact:
             score += np.minimum(bite, 0)
-        move = Selector().choose(np.where(allowed, score, -np.inf), draws).option
+        move = argmax(np.where(allowed, score, -np.inf), draws).option
 
         def reason(body: int) -> Reason:
             first = int(onward[:, move[body], body].argmax())
@@ -100,9 +99,9 @@ class Planner(Policy):
 
     def _value(self, foods: Offer) -> Floats:
         """The mean, plus a hope that shrinks when it is hungry or time is running out."""
-        settings, selves = self.settings, foods.selves
-        fed = np.clip(selves.energy / (FED * settings.energy), 0, 1)
-        time_left = (1 - selves.tick / settings.steps) ** WINDING_DOWN
+        settings, status = self.settings, foods.status
+        fed = np.clip(status.energy / (FED * settings.energy), 0, 1)
+        time_left = (1 - status.tick / settings.steps) ** WINDING_DOWN
         hope = (HUNGRY_HOPE + (FED_HOPE - HUNGRY_HOPE) * fed) * time_left
         belief = self.opinion(foods)
         # The cap keeps even an absurd prior within the single precision that routes use.
@@ -112,20 +111,20 @@ class Planner(Policy):
         steps = self.terrain.distance(origin, goal).astype(np.float32)
         return np.exp(steps * np.float32(-self.impatience * share))
 
-    def _typical(self, selves: Selves) -> Floats:
+    def _typical(self, status: Status) -> Floats:
         """What each body expects of a food that it has yet to see, and is free to pass by."""
         kind, body = self._every_kind
-        values = self._value(Offer(selves, body, kind, selves.cell.take(body), np.zeros(1, int)))
+        values = self._value(Offer(status, body, kind, status.cell.take(body), np.zeros(1, int)))
         return total(np.maximum(values, 0).reshape(-1, len(self.bodies))) / len(self.settings.kinds)
 
-    def _unseen_foods(self, selves: Selves, moves: Ints) -> Floats:
+    def _unseen_foods(self, status: Status, moves: Ints) -> Floats:
         """How many may have grown at the best lookout since it was seen, discounted by distance.
 
         A sum over lookouts would have peaks between them, on which the planner would stick.
         """
         settings, lookouts = self.settings, self.memory.lookouts
         growth = max(settings.spawn_rate / self.full_board, 1e-6)
-        regrown = -np.expm1(self.memory.steps_unseen(selves.tick) * np.float32(-growth))
+        regrown = -np.expm1(self.memory.steps_unseen(status.tick) * np.float32(-growth))
         in_view = 2 * settings.sight * (settings.sight + 1) + 1
         foods_each = self.full_board * min(1 / len(lookouts), in_view / self.terrain.size)
         # If the next lookout were discounted to nothing, it would never leave the last one.

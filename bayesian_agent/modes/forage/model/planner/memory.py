@@ -25,20 +25,20 @@ class Memory:
 
     def recall(self, offer: Offer) -> tuple[Offer, Ints]:
         """The foods in sight, followed by those last seen elsewhere; and each sighting's age."""
-        selves, terrain = offer.selves, self.terrain
-        self._looked_at[terrain.span(self.lookouts[:, None], selves.cell) <= self.sight] = (
-            selves.tick
+        status, terrain = offer.status, self.terrain
+        self._looked_at[terrain.span(self.lookouts[:, None], status.cell) <= self.sight] = (
+            status.tick
         )
         body, _, cell, tick = self._sightings
-        hidden = terrain.span(selves.cell.take(body), cell) > self.sight
-        kept = hidden & selves.deciding.take(body) & (tick > selves.tick - _STEPS_REMEMBERED)
+        hidden = terrain.span(status.cell.take(body), cell) > self.sight
+        kept = hidden & status.deciding.take(body) & (tick > status.tick - _STEPS_REMEMBERED)
         fresh = np.stack(
-            [offer.body, offer.kind, offer.cell, np.full_like(offer.body, selves.tick)]
+            [offer.body, offer.kind, offer.cell, np.full_like(offer.body, status.tick)]
         )
         self._sightings = np.hstack([fresh, self._sightings.compress(kept, axis=1)])
         body, kind, cell, tick = self._sightings
-        distance = terrain.distance(selves.cell.take(body), cell)
-        return Offer(selves, body, kind, cell, distance), selves.tick - tick
+        distance = terrain.distance(status.cell.take(body), cell)
+        return Offer(status, body, kind, cell, distance), status.tick - tick
 
     def steps_unseen(self, tick: int) -> Floats:
         """(lookouts, bodies), and infinite where it has never looked."""

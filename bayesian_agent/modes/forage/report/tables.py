@@ -1,0 +1,35 @@
+"""The tables for people."""
+
+from collections.abc import Iterator
+
+from bayesian_agent.modes.forage.model.simulation import baseline
+from bayesian_agent.modes.forage.report.measure import Measurements
+from bayesian_agent.study.tables import Row, Table
+
+# The fewest decimals. A column of small figures gets more.
+_DIGITS = {
+    **dict.fromkeys(("final_energy", "lifetime", "meals", "regret", "difference"), 1),
+    **dict.fromkeys(("true_mean", "mean", "sd", "population", "optimism", "doubt", "energy"), 2),
+    **dict.fromkeys(("survival", "survived", "coverage", "tasted"), 3),
+}
+
+
+def tables(
+    measurements: Measurements, rows: list[Row], leads: list[Row], figure: str
+) -> Iterator[Table]:
+    request, first = measurements.study.request, measurements.study.conditions[0]
+    title = f"Forage in {measurements.where}" + f", seed {request.seed}" * (
+        "seed" not in first.swept
+    )
+    title += "" if request.run is None else f", run {request.run}"
+    title += "" if request.rows == "per-run" else " (± and [ ] are 95% intervals)"
+    swept = list(rows[0])[: len(first.swept)] if rows else []
+    digits = {name: places for name, places in _DIGITS.items() if name not in swept}
+    against = {name: baseline(strategy) for name, strategy in first.agents.items()}
+    if len(set(against.values())) > 1 and any(row.get("regret") is not None for row in rows):
+        title += ". The baselines of regret differ, so compare energy"
+        rows = [row | {"regret_baseline": against[row["agent"]]} for row in rows]
+    yield Table.of(title, rows, digits)
+    if leads and request.rows == "summary":
+        title = f"Paired differences in {figure}: each agent and the next best"
+        yield Table.of(title, leads, digits)
