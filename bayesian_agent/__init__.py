@@ -1,11 +1,11 @@
 """Bayesian decision-making made visible: `forage`, `doors` and `restaurant` each run a mode."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from bayesian_agent.version import __version__ as __version__
 
+TYPE_CHECKING = False  # no library is imported until `__main__.prefer_libraries` has had its turn
 if TYPE_CHECKING:
+    from typing import Any
+
     from bayesian_agent import beliefs, selectors
     from bayesian_agent.api import doors, forage, restaurant
     from bayesian_agent.draws import Draws
@@ -17,8 +17,10 @@ __all__ = ["Draws", "Result", "UserError", "beliefs", "doors", "forage", "restau
 _HOMES = {"Draws": "draws", "Result": "study.result", "UserError": "errors"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     """Import on first use, so that `--help` does not wait for NumPy."""
+    from importlib import import_module
+
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name in ("beliefs", "selectors"):

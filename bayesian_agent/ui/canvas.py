@@ -8,12 +8,9 @@ from copy import copy
 from functools import cache
 
 from bayesian_agent.ui.glyphs import cells, width_of
+from bayesian_agent.ui.palette import PALETTE
 
-# The terminal picks shades that can be read on a dark background and on a light one.
-COLOURS = (
-    *("red", "green", "yellow", "blue", "magenta", "cyan", "white"),
-    *("orange", "purple", "pink", "brown", "grey"),
-)
+COLOURS = tuple(PALETTE)
 EFFECTS = ("bold", "dim", "reverse", "underline")
 
 # A piece of a line: plain text, or text and its style.

@@ -18,6 +18,8 @@ _CURSES_NAMES = {
     "backtab": ("KEY_BTAB",),
     "+": ("PADPLUS",),
     "-": ("PADMINUS",),
+    "*": ("PADSTAR",),
+    "/": ("PADSLASH",),
 }
 # What terminals send when TERM does not describe them truly, so that curses passes it on raw.
 _SEQUENCES = {
@@ -25,18 +27,21 @@ _SEQUENCES = {
     "right": ("\x1b[C", "\x1bOC"),
     "up": ("\x1b[A", "\x1bOA"),
     "down": ("\x1b[B", "\x1bOB"),
-    "home": ("\x1b[H", "\x1bOH", "\x1b[1~"),
-    "end": ("\x1b[F", "\x1bOF", "\x1b[4~"),
-    "+": ("\x1bOk",),
-    "-": ("\x1bOm",),
+    "home": ("\x1b[H", "\x1bOH", "\x1b[1~", "\x1b[7~"),
+    "end": ("\x1b[F", "\x1bOF", "\x1b[4~", "\x1b[8~"),
+    "pageup": ("\x1b[5~",),
+    "pagedown": ("\x1b[6~",),
+    "backtab": ("\x1b[Z",),
     "escape": ("\x1b",),
-    "enter": ("\n", "\r"),
+    "enter": ("\n", "\r", "\x1bOM"),
     "tab": ("\t",),
     "backspace": ("\x7f", "\b"),
     "erase": ("\x15",),  # Ctrl-U
     "repaint": ("\f",),  # Ctrl-L
 }
-_NAMES = {
+# curses puts the numeric keypad in a mode where * is ESC O j, + is ESC O k, and so on.
+KEYPAD = {f"\x1bO{chr(ord(key) + 64)}": key for key in "*+,-./0123456789"} | {"\x1bOX": "="}
+_NAMES = KEYPAD | {
     sent: name for table in (_CURSES_NAMES, _SEQUENCES) for name in table for sent in table[name]
 }
 # An unknown sequence is dropped whole: F3 is ESC O R, and must not restart the run.

@@ -61,9 +61,7 @@ def bottom_line(canvas: Canvas, session: Session) -> None:
         if width_of(message.text) <= canvas.width - 2:
             x = canvas.put(0, y, f" {message.text} ", f"{style} reverse") + 1
         else:
-            height = min(len(wrapped(canvas.width - 4, message.text)), 8) + 2
-            inside = dialog(canvas.region(0, y - height, height=height), "", canvas.width, height)
-            paragraph(inside, (message.text, style))
+            message_box(canvas, message.text, style)
 
     hints: list[list[Span]] = [
         [(label, "bold cyan"), f" {hint}  ".removeprefix("" if label else " ")]
@@ -73,6 +71,12 @@ def bottom_line(canvas: Canvas, session: Session) -> None:
         del hints[-3 if len(hints) > 2 else -1]
     for hint in hints:
         x = canvas.line(x, y, *hint)
+
+
+def message_box(canvas: Canvas, text: str, style: str) -> None:
+    height = min(len(wrapped(canvas.width - 4, text)), 8) + 2
+    above_last_row = canvas.region(0, canvas.height - 1 - height, height=height)
+    paragraph(dialog(above_last_row, "", canvas.width, height), (text, style))
 
 
 def _news(player: Player, canvas: Canvas) -> Notice | None:

@@ -12,16 +12,24 @@ from itertools import groupby
 
 from bayesian_agent.errors import Stopped, UserError, stop
 from bayesian_agent.ui.canvas import Canvas, parse_style
-from bayesian_agent.ui.keystrokes import key_names
+from bayesian_agent.ui.keystrokes import KEYPAD, key_names
 from bayesian_agent.ui.palette import OWN, PALETTE
 
 _WINDOWS = sys.platform == "win32"
 _LONGEST_WAIT = 0.5  # a signal that lands just before a read is not noticed until the read ends
 _MOST_KEYS = 4096
+_KEYPAD_CAPABILITIES = {
+    f"KEY_{key.upper()}": f"k{key}" for key in ("a1", "a3", "b2", "c1", "c3", "beg")
+}
 
 
 class Terminal:
     def __init__(self, window: "curses.window", ascii_only: bool) -> None:
+        if not hasattr(window, "get_wch"):
+            raise UserError(
+                "this Python's curses has no get_wch, so it cannot read keys. python.org's 3.13.0 "
+                "and 3.13.1 for macOS are like that: install a later Python, or add --batch."
+            )
         self._window = window
         self._unicode = not ascii_only and (_WINDOWS or "utf" in locale.getencoding().lower())
         self._colours = _start_colours()
@@ -68,7 +76,7 @@ class Terminal:
         with suppress(curses.error):  # which is how curses says that no key is waiting
             while len(received) < _MOST_KEYS:
                 key = self._window.get_wch()
-                received.append(key if isinstance(key, str) else curses.keyname(key).decode())
+                received.append(key if isinstance(key, str) else _name_of(key))
                 self._window.timeout(0)
         if not os.isatty(0):  # the window was closed, and every read would now fail at once
             raise Stopped(1)
@@ -77,6 +85,10 @@ class Terminal:
     def _attribute(self, style: str) -> int:
         if style not in self._attributes:
             colour, effects = parse_style(style)
+            if _WINDOWS:  # PDCurses has no dim, and its bold adds 8 to the colour's number
+                colour = colour or ("grey" if "dim" in effects else "")
+                if colour in self._colours and curses.COLORS >= 256:
+                    effects -= {"bold"}
             attribute = self._colours.get(colour, curses.A_NORMAL)
             for effect in effects:
                 attribute |= getattr(curses, f"A_{effect.upper()}")
@@ -102,6 +114,13 @@ def opened(ascii_only: bool) -> Iterator[Terminal]:
         yield Terminal(window, ascii_only)
 
 
+def _name_of(key: int) -> str:
+    """curses' name for a key, but the character for one on the keypad: its KEY_C1 may be 1."""
+    name = curses.keyname(key).decode()
+    sent = None if _WINDOWS else curses.tigetstr(_KEYPAD_CAPABILITIES.get(name, name))
+    return KEYPAD.get((sent or b"").decode("latin-1"), name)
+
+
 def _check_can_draw() -> None:
     name = os.environ.get("TERM", "")
     with suppress(curses.error):
@@ -123,7 +142,10 @@ def _start_colours() -> dict[str, int]:
         # With millions of colours, a number above 7 means something else.
         has_256 = 256 <= curses.COLORS < 2**16
         for pair, (name, shades) in enumerate(PALETTE.items(), 1):
-            if (shade := shades.of_256 if has_256 else shades.of_8) != OWN:
+            shade = shades.of_256 if has_256 else shades.of_8
+            if _WINDOWS and name == "grey" and curses.COLORS == 16:
+                shade = 8  # bright black, to stand in for dim
+            if shade != OWN:
                 curses.init_pair(pair, shade, -1)
                 colours[name] = curses.color_pair(pair)
     return colours

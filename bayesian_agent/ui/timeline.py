@@ -61,8 +61,6 @@ class Timeline:
             self.over = True
         except UserError as error:
             self.over, self.failure = True, str(error)
-        except OSError as error:
-            self.over, self.failure = True, f"cannot keep more steps in a temporary file: {error}"
         else:
             self.made += 1
             self.over = bool(frame.ending)

@@ -153,7 +153,7 @@ class Driver:
         data = os.read(self.master, 1 << 16)
         self.output += data
         self._stream.feed(data)
-        return True
+        return bool(data)  # on macOS the terminal is at end-of-file once the program has ended
 
     def wait_until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE

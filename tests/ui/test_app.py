@@ -228,6 +228,8 @@ class TestTrouble:
         (["a", "KEY_LEFT", "é", "\x1b"], ["a", "left", "é", "escape"]),
         (["KEY_B3", "PADENTER"], ["right", "enter"]),
         ("\x1b[1~\x1b[C", ["home", "right"]),
+        ("\x1b[7~\x1b[8~\x1b[5~\x1b[6~", ["home", "end", "pageup", "pagedown"]),
+        ("\x1bOk\x1bOp\x1bOy\x1bOM", ["+", "0", "9", "enter"]),
         ("\x1bOR\x1b[1;5C\x1b[[Aq", ["q"]),
         (["KEY_F(1)", "\x00", "KEY_RESIZE"], []),
     ],

@@ -240,6 +240,46 @@ curses.resize_term = lambda *size: print("resize_term", size)
         assert "resize_term (0, 0)" in terminal.farewell
 
 
+@pytest.mark.parametrize("name", ["xterm-256color", "screen"])
+def test_the_numeric_keypad_types_what_is_printed_on_it(name):
+    with Driver(toy(), TERM=name) as terminal:
+        at_start(terminal)
+        terminal.press("s", *(f"\x1bO{letter}" for letter in "pqrstuvwxyjkmno"))
+        terminal.wait_for("Find: 0123456789*+-./_")
+
+
+def test_on_windows_bold_keeps_its_colour_and_dim_is_grey():
+    as_windows = """
+from bayesian_agent.ui import app, terminal
+terminal._WINDOWS = True
+styles = ("bold blue", "blue", "dim", "grey", "bold")
+app.top_line = lambda canvas, _: canvas.line(0, 0, *(("x", style) for style in styles))
+"""
+    with Driver(toy(before=as_windows)) as terminal:
+        terminal.wait_for("xxxxx")
+        bold_blue, blue, dim, grey, bold = (terminal.screen.buffer[0][x] for x in range(5))
+    assert bold_blue == blue
+    assert dim.fg == grey.fg != "default"
+    assert bold.bold
+
+
+def test_a_python_without_get_wch_is_told_the_cure():
+    with Driver(
+        toy(before="import curses; s = curses.initscr; curses.initscr = lambda: [s()]")
+    ) as terminal:
+        terminal.finish()
+        assert re.search("UserError.*get_wch.*install a later Python", terminal.farewell)
+        assert terminal.restored
+
+
+def test_the_driver_stops_reading_at_end_of_file():
+    with Driver([sys.executable, "-c", ""]) as terminal, open(os.devnull) as nothing:
+        terminal.process.wait()
+        os.dup2(nothing.fileno(), terminal.master)
+        assert not terminal.read()
+        assert terminal.finish() == 0
+
+
 def test_a_pipe_is_sent_to_batch():
     ran = subprocess.run(toy(), cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
     assert ran.stdout == b""

@@ -1,10 +1,11 @@
-import errno
+import tempfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesian_agent.ui import tape
+from bayesian_agent.ui.show import Frame
 from tests.ui.toy import Seat
 
 
@@ -20,7 +21,7 @@ def test_stepping_back_does_not_run_anything_again():
 
 
 def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
-    monkeypatch.setattr(tape, "REEL_BYTES", 1000)
+    monkeypatch.setattr(tape, "MOST_BYTES", 8000)
     seat = Seat.at_toy(steps=500)
     early = seat.press("m", "right", "escape", " ", "n")
     late = seat.press("end")
@@ -29,16 +30,13 @@ def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
     assert seat.press("end") == late
 
 
-def test_a_full_disk_ends_the_run_and_keeps_its_past(monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOSPC, "No space left")
-
-    seat = Seat.at_toy()
-    first = seat.press("right")
-    seat.press("right")
-    monkeypatch.setattr(tape.Tape, "append", refuse)
-    assert "No space left" in seat.press("right")
-    assert seat.press("left") == first
+def test_a_long_run_needs_no_disk(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    frames = tape.Tape()
+    for step in range(100):
+        frames.append(Frame(bytes(10**6), f"step {step}"))
+    assert frames.kept == range(37, 100)  # 64 MB
+    assert frames[37].label == "step 37"
 
 
 def test_a_move_made_in_the_past_changes_only_what_follows():
@@ -58,7 +56,7 @@ def test_handing_back_after_an_undo_forgets_the_undone_move():
 @given(st.lists(st.sampled_from([*"mun ", "left", "right", "home", "end", "escape"]), max_size=40))
 def test_every_frame_shown_is_the_one_that_a_fresh_run_would_give(keys):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tape, "REEL_BYTES", 200)
+        patch.setattr(tape, "MOST_BYTES", 1000)
         seat = Seat.at_toy(steps=25)
         for key in keys:
             seat.press(key)

@@ -1,4 +1,4 @@
-"""Students' own agents: loading a class, and pointing at the student's line when it fails."""
+"""Loading a student's class, and making an agent of it for each run."""
 
 import inspect
 import os
@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from threading import Lock
+from traceback import walk_stack
 from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from bayesian_agent.errors import UserError, blame, match_name, read_text
+from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.students.watchdog import Watched
 
 _LOADING = Lock()
 
@@ -35,12 +37,14 @@ class Student:
     @classmethod
     def load(cls, agent: str | type, arguments: Sequence[str]) -> "Student":
         """From `FILE.py:Class`, or the class itself, whose `choose` must take `arguments`."""
+        _check_not_loading()
         if isinstance(agent, type):
             code = getattr(getattr(agent, "choose", None), "__code__", None)
             student = cls(agent.__name__, code.co_filename if code else "your agent", given=agent)
         else:
             path, colon, name = agent.rpartition(":")
-            if not colon or not name or name.lower().endswith(".py"):
+            is_path = "/" in name or "\\" in name or name.lower().endswith(".py")  # after C:
+            if not colon or not name or is_path:
                 raise UserError(f"--agent {agent}: name the class too, as in my_agent.py:MyAgent")
             source = read_text(path)
             with cls(name, path).blamed():
@@ -70,15 +74,9 @@ class Student:
         with self.blamed():
             return [(self._class()(), np.random.default_rng([seed, run])) for run in runs]
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Wrap calls into the student's code."""
-        try:
-            yield
-        except UserError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise blame(error, self.path) from error
+    def blamed(self) -> Watched:
+        """Wrap calls into the student's code, so that one that fails or hangs names its line."""
+        return Watched(self.path)
 
     def wrong_return(self, agent: Any, returned: object, expected: str) -> UserError:
         return UserError(
@@ -102,6 +100,16 @@ class Student:
         return module
 
 
+def _check_not_loading() -> None:
+    """A file that runs its own agent as it is read would be read again, without end."""
+    for frame, line in walk_stack(sys._getframe()):
+        if frame.f_back and frame.f_back.f_code is Student._module.__code__:
+            raise UserError(
+                f"{frame.f_code.co_filename}, line {line}: this runs an agent while the file is "
+                'being read as one. Put it under `if __name__ == "__main__":`.'
+            )
+
+
 @contextmanager
 def _neighbours_of(path: str) -> Iterator[None]:
     """Let a file import those beside it, and then forget them: two students may both have a
@@ -119,25 +127,3 @@ def _neighbours_of(path: str) -> Iterator[None]:
                 (f"{own}.", own + os.sep)
             ):
                 del sys.modules[name]
-
-
-def resolve_agents(
-    agents: Sequence[str | type], built_in: Iterable[str], arguments: Sequence[str]
-) -> dict[str, str | Student]:
-    """Each agent under the name that its rows will carry: a built-in's name, or a Student."""
-    known = list(built_in)
-    resolved: dict[str, str | Student] = {}
-    for agent in agents:
-        if not isinstance(agent, str | type):
-            raise UserError(f"an agent is a name or a class (not an instance), but got {agent!r}")
-        found: str | Student
-        if isinstance(agent, type) or ":" in agent or agent.lower().endswith(".py"):
-            found = Student.load(agent, arguments)
-            clashes = found.name in known or resolved.get(found.name, found) != found
-            label = f"{found.path}:{found.name}" if clashes else found.name
-        else:
-            found = label = match_name(agent, known, "agent", "--agent")
-        if label in resolved:
-            raise UserError(f"--agent: '{label}' is named twice")
-        resolved[label] = found
-    return resolved
