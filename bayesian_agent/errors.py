@@ -14,8 +14,8 @@ class UserError(ValueError):
     """Bad input. The command line prints the message and exits 2."""
 
 
-class WorkerDied(RuntimeError):
-    """A worker stopped without an answer. The command line prints the message and exits 1."""
+class Failed(RuntimeError):
+    """Good input, but the work or its output broke off. The command line says so and exits 1."""
 
 
 class Stopped(BaseException):

@@ -30,6 +30,7 @@ class Request:
     config_source: str = ""  # the file that `config` came from
     replay: bool = False  # `config` is an earlier result's settings, with the preset's among them
     inherited: frozenset[str] = frozenset()  # the settings that such a result had set or swept
+    digests: frozenset[str] = frozenset()  # those of the agent files that made such a result
     live: bool = False  # it is for the screen
 
     def __post_init__(self) -> None:

@@ -70,6 +70,7 @@ class _Saved(BaseModel, defer_build=True):
     seed: int
     settings: dict[str, Any]
     request: _Asked | None = None
+    digests: dict[str, str] = {}
 
 
 def _read_result(path: Path) -> Request:
@@ -98,5 +99,6 @@ def _read_result(path: Path) -> Request:
         sweep=asked.sweep,
         config_source=str(path),
         replay=True,
+        digests=frozenset(saved.digests.values()),
         inherited=frozenset(map(canonical, [*asked.set, *asked.sweep])),
     )

@@ -3,8 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from bayesian_agent.cli.streams import show
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES
 from bayesian_agent.version import __version__
@@ -34,6 +35,9 @@ _EXAMPLES = """examples:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message}. See --help.")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        show(message)  # argparse's own ignores a failed write
 
 
 def parse(arguments: Sequence[str] | None, program: str) -> argparse.Namespace:

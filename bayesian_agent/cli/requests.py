@@ -1,8 +1,8 @@
 """From options to a Request, and from a Request back to the command that replays it."""
 
-import os
+import re
 import shlex
-import subprocess
+import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import replace
@@ -70,8 +70,26 @@ def command(request: Request, program: str, config: str | None) -> str:
             words += [f"--{option}", str(value)]
     for name, setting in request.changes.items():
         words += ["--set", f"{name}={spelled(setting)}"]
-    quoted = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-    return f"{program} {quoted}"
+    return " ".join([program, *map(_quoted, words)])
+
+
+def refuse_code(saved: Request, program: str) -> None:
+    """A result may come from anyone, so the agents that it alone names must be built in."""
+    if files := [str(each) for each in saved.agents if not canonical(str(each)).isidentifier()]:
+        words = ["--config", saved.config_source, "--agent", spelled(saved.agents)]
+        raise UserError(
+            f"{saved.config_source} names {listed(files)}, and a result never runs code by itself. "
+            f"If you trust that code, run: {' '.join([program, *map(_quoted, words)])}"
+        )
+
+
+def _quoted(word: str) -> str:
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:/\\=+-]+", word):
+        return word
+    # Windows reads a doubled quote as one, and likewise the backslashes before a quote.
+    return '"' + re.sub(r'"|\\+(?="|$)', r"\g<0>\g<0>", word) + '"'
 
 
 def _named(assignments: list[str], option: str) -> dict[str, str]:

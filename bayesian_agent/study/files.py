@@ -1,36 +1,62 @@
-"""Result files: refused before the work if they cannot be written, then whole or not at all."""
+"""Output files: never over an input, refused before the work, and written whole or not at all.
+
+Call `watch_inputs` before anything is read, and `check_outputs` between reading and working.
+"""
 
 import os
 import shutil
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib.util import source_from_cache
 from pathlib import Path
+from typing import Any
 
 from bayesian_agent.errors import UserError
 
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
+_inputs: set[str] = set()
 
 
-def check_writable(path: Path, is_folder: bool = False) -> None:
-    """A folder may be new, but a file's folder must exist: a missing one is usually a typo."""
-    with _writing(path):
-        if path.exists() and not (path.is_dir() if is_folder else path.is_file()):
-            raise UserError(f"cannot write {path}: it is not a {'folder' if is_folder else 'file'}")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise UserError(f"cannot write {path}: it is read-only")
-        folder = path.resolve().parent
-        if is_folder:
-            folder = next(each for each in (path, *path.resolve().parents) if each.exists())
-        elif not folder.is_dir():
-            raise UserError(f"cannot write {path}: there is no folder {path.parent}")
-        tempfile.TemporaryFile(dir=folder).close()
+def watch_inputs() -> None:
+    """Count as an input every file read from now on, also by a config's or a student's code."""
+    _inputs.clear()
+    _add_hook_once()
+
+
+@cache
+def _add_hook_once() -> None:
+    sys.addaudithook(_note_input)
+
+
+def _note_input(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
+        with suppress(OSError, ValueError):
+            path = os.path.abspath(os.fsdecode(arguments[0]))
+            # An import may open only the compiled copy of its file.
+            _inputs.add(source_from_cache(path) if path.endswith(".pyc") else path)
+
+
+def check_outputs(files: Sequence[Path], folder: Path | None = None) -> None:
+    """A folder for PNGs may be new, but a file's folder must exist: if not, it is likely a typo."""
+    targets = set()
+    if folder:
+        with _writing(folder):
+            nearest = next(each for each in (folder, *folder.resolve().parents) if each.exists())
+            with _draft(nearest, b""):
+                # Which figures there will be is not known yet, so any PNG may be replaced.
+                files = [*files, *folder.glob("*.png")]
+            targets.add(folder.resolve())
+    for path in files:
+        with _writing(path):
+            target = path.resolve()
+            if target in targets:
+                raise UserError(f"two outputs both name {path}")
+            targets.add(target)
+            if not target.parent.is_dir():
+                raise UserError(f"cannot write {path}: there is no folder {path.parent}")
+            with _draft(target.parent, b""):
+                _check_replaceable(target, path)
 
 
 def write_whole(files: Mapping[Path, bytes]) -> None:
@@ -40,12 +66,44 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
         for path, data in files.items():
             with _writing(path):
                 target = path.resolve()  # through a link, not over it
+                _check_replaceable(target, path)  # again, since the work may have read it
                 target.parent.mkdir(parents=True, exist_ok=True)
-                folder = stack.enter_context(tempfile.TemporaryDirectory(dir=target.parent))
-                draft = drafts[target] = Path(folder, target.name)
-                draft.write_bytes(data)
+                drafts[target] = stack.enter_context(_draft(target.parent, data))
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, drafts[target])
         for target, draft in drafts.items():
             with _writing(target):
                 draft.replace(target)
+
+
+def _check_replaceable(target: Path, typed: Path) -> None:
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise UserError(f"cannot write {typed}: it is not a file")
+    for source in list(_inputs):
+        if os.path.exists(source) and target.samefile(source):
+            raise UserError(f"cannot write {typed}: that would overwrite the input {source}")
+    if not os.access(target, os.W_OK):
+        raise UserError(f"cannot write {typed}: it is read-only")
+
+
+@contextmanager
+def _draft(folder: Path, data: bytes) -> Iterator[Path]:
+    """Not tempfile's, which is private to its author, and on Windows may retry for hours."""
+    draft = folder / f".{os.urandom(8).hex()}.draft"
+    file = draft.open("xb")
+    try:
+        with file:
+            file.write(data)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError) as error:  # the second is a loop of links
+        raise UserError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None

@@ -5,6 +5,7 @@ Import this only where a figure is drawn: matplotlib is slow to load.
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
+from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
 from bayesian_agent.study.result import Drawing
@@ -26,7 +28,16 @@ MARKERS = "osD^vPX"
 DASHES = ("-", "--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))
 
 _SLIDE_INCHES = (11.0, 6.2)
+# For Chinese, Japanese and Korean names, which matplotlib's own font lacks.
+_MORE_FONTS = {
+    "Arial Unicode MS",
+    "Malgun Gothic",
+    "Microsoft YaHei",
+    "Noto Sans CJK JP",
+    "WenQuanYi Micro Hei",
+}
 _STYLE: Any = {
+    "font.family": ["sans-serif", *sorted(_MORE_FONTS.intersection(get_font_names()))],
     "font.size": 14,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -41,9 +52,17 @@ _STYLE: Any = {
 class Sheet(Figure):
     def rendered(self, file_format: str) -> bytes:
         data = io.BytesIO()
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
+        with warnings.catch_warnings(record=True) as warned:  # it warns once for each character
+            warnings.simplefilter("always", UserWarning)
             self.savefig(data, format=file_format)
+        codes = re.findall(r"Glyph (\d+)", " ".join(str(each.message) for each in warned))
+        if missing := "".join(chr(int(code)) for code in dict.fromkeys(codes)):
+            warnings.warn(
+                f"the plot has boxes for {missing[:20]}, which its fonts lack. For Chinese, "
+                "Japanese or Korean, install Noto Sans CJK, and delete the list of fonts in "
+                f"{matplotlib.get_cachedir()}.",
+                stacklevel=2,
+            )
         return data.getvalue()
 
     def _repr_png_(self) -> bytes:

@@ -46,6 +46,7 @@ class Report:
 class Result(Report):
     request: Request
     settings: Mapping[str, Any]  # every setting in force, as JSON can hold it
+    digests: Mapping[str, str] = field(default_factory=dict)  # of each student's file
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"tables": partial(list, list(self.tables()))}
@@ -79,6 +80,7 @@ class Result(Report):
                 "set": request.changes,
                 "sweep": request.sweep,
             },
+            **({"digests": self.digests} if self.digests else {}),
             "settings": self.settings,
             "results": self.rows,
             **self.extras,

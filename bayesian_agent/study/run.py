@@ -1,5 +1,7 @@
 """What can be done with a study: run it, or list what it could have been."""
 
+from hashlib import sha256
+
 from bayesian_agent.study.mode import S, Study
 from bayesian_agent.study.result import Result, check_row_count
 from bayesian_agent.study.tables import Table
@@ -12,7 +14,13 @@ def run(study: Study[S]) -> Result:
     mode, request = study.mode, study.request
     check_row_count(sum(mode.row_count(condition, request) for condition in study.conditions))
     report = mode.report(study)
-    return Result(**vars(report), request=request, settings=study.settings)
+    return Result(**vars(report), request=request, settings=study.settings, digests=digests(study))
+
+
+def digests(study: Study[S]) -> dict[str, str]:
+    """The SHA-256 of each student's file, whatever its line ends."""
+    students = [each for each in study.conditions[0].agents.values() if not isinstance(each, str)]
+    return {each.path: sha256(each.source.encode()).hexdigest() for each in students if each.source}
 
 
 def listing(study: Study[S]) -> list[Table]:

@@ -1,6 +1,8 @@
 """Sharing work out in chunks: here, among local processes, or through any Executor."""
 
 import multiprocessing
+import os
+import pickle
 import signal
 import sys
 from collections import deque
@@ -12,17 +14,17 @@ from functools import partial, reduce
 from itertools import islice
 from numbers import Integral
 from operator import call
+from threading import Thread
 from typing import Any, Generic, TypeVar
 
-from bayesian_agent.errors import UserError, WorkerDied, check_memory
+from bayesian_agent.errors import Failed, UserError, check_memory
 from bayesian_agent.study.progress import Progress, advance
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 MOST_JOBS = 256
-
-
+_MOST_ON_WINDOWS = 61  # it cannot wait on more processes at once
 _BYTES_A_TASK = 1000
 
 
@@ -116,20 +118,40 @@ def _sent(
         # KilledWorker is Dask's word for it.
         if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
             raise
-        raise WorkerDied(
-            "a worker process died before it finished (killed, or out of memory), "
-            "so there is no result. Try fewer --jobs."
+        raise Failed(
+            "a worker process died before it finished (killed, or out of memory), so there is no "
+            "result. Try fewer --jobs. In a script, put the call under "
+            '`if __name__ == "__main__":`.'
         ) from error
     finally:
         for future in pending:
             future.cancel()
 
 
+class _Pool(ProcessPoolExecutor):
+    """Unpickles each task as part of its work. Otherwise a failure to do so kills the worker."""
+
+    def submit(self, work: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
+        return super().submit(_run_pickled, pickle.dumps(partial(work, *args, **kwargs)))
+
+
+def _run_pickled(data: bytes) -> Any:
+    try:
+        task = pickle.loads(data)
+    except (AttributeError, ImportError) as error:
+        raise UserError(
+            f"a worker process cannot import your class, as happens with one from a notebook "
+            f"({error}). Save it in a file and give it as FILE.py:Class, or use jobs=1."
+        ) from None
+    return task()
+
+
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
     """A pool that stops at once on Ctrl-C or an error, instead of finishing its tasks."""
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(count, initializer=_prepare_worker)
+    most = _MOST_ON_WINDOWS if sys.platform == "win32" else MOST_JOBS
+    pool = _Pool(min(count, most), initializer=_prepare_worker)
     try:
         yield pool
     finally:
@@ -143,3 +165,11 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.stdout = sys.stderr
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A parent that is killed outright has no chance to stop its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

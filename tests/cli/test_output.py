@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 import bayesian_agent as ba
+from bayesian_agent.api import open_show
 from bayesian_agent.cli.config_files import read_config
 from bayesian_agent.modes import MODES, load
+from bayesian_agent.request import Request
+from bayesian_agent.study.plan import plan
 
 SHORT = ("--batch", "--runs", 5, "--steps", 20)
 CONFIG = Path(__file__).parents[2] / "config.py"
@@ -84,9 +87,8 @@ def test_a_config_in_the_current_folder_is_not_read(cli, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("mode", ["forage", "doors"])
 def test_the_shipped_config_equals_the_defaults(mode):
-    model = getattr(load(mode, "settings"), f"{mode.capitalize()}Settings")
-    shipped = model.resolve(("config.py", read_config(CONFIG)[mode].config))
-    assert shipped.model_dump() == model().model_dump()
+    shipped = plan(load(mode), read_config(CONFIG)[mode])
+    assert shipped.settings == plan(load(mode), Request(mode)).settings
 
 
 def test_a_new_food_is_one_more_entry(cli, tmp_path):
@@ -97,10 +99,7 @@ def test_a_new_food_is_one_more_entry(cli, tmp_path):
     (tmp_path / "mine.py").write_text(text, encoding="utf-8-sig", newline="\r\n")
     row = results(cli, *SHORT, "--beliefs", "--config", tmp_path / "mine.py")["results"][0]
     assert (row["food"], row["true_mean"]) == ("purple star", 5)
-    show, canvas = (
-        load("forage", "screen").open_show(read_config(tmp_path / "mine.py")["forage"]),
-        Canvas(80, 22),
-    )
+    show, canvas = open_show(read_config(tmp_path / "mine.py")["forage"]), Canvas(80, 22)
     show.view(next(show.frames({})).state, canvas, False, False)
     assert "★ purple" in canvas.text() and "▲ blue" in canvas.text()
 

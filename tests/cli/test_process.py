@@ -43,6 +43,13 @@ def test_a_closed_pipe_is_silent():
         assert process.stderr.read() == b""
 
 
+def test_a_plot_needs_no_backend(tmp_path):
+    files = ("--out", tmp_path / "x.csv", "--plot", tmp_path / "x.svg")
+    command = main("--batch", "--mode", "doors", "--experiment", "e01", "--runs", 1, *files)
+    subprocess.run(command, env=os.environ | {"MPLBACKEND": "not_installed"}, check=True)
+    assert sorted(os.listdir(tmp_path)) == ["x.csv", "x.svg"]
+
+
 def test_an_ascii_locale_gets_ascii():
     ran = subprocess.run(
         main("--batch", "--steps", 5),

@@ -9,6 +9,9 @@ each_release = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name
 )
 
+# In 0.1.0 these were half the width of an interval that is not centred on its figure.
+WIDENED = ("_rate_ci", "survival_ci", "mean_reward_ci")
+
 
 def results(cli, *arguments):
     ran = cli("--batch", "--format", "json", *arguments)
@@ -20,6 +23,9 @@ def assert_gives(result, saved):
     expected = json.loads(saved.read_text())["results"]
     for row, old in zip(result["results"], expected, strict=True):
         for name, value in old.items():
+            if saved.parent.name == "0.1.0" and name.endswith(WIDENED):
+                assert name.replace("_ci", "_low") in row
+                continue
             # Normal draws are single precision, which processors may round differently.
             close = pytest.approx(value, rel=1e-5) if isinstance(value, float) else value
             assert row[name] == close, name

@@ -1,0 +1,97 @@
+"""--batch: check where the output goes, run the study, and write its rows and figures."""
+
+import os
+import sys
+import warnings
+from argparse import Namespace
+from contextlib import redirect_stdout
+from importlib import import_module
+from pathlib import Path
+
+from bayesian_agent.api import answer
+from bayesian_agent.cli.streams import show, tell
+from bayesian_agent.errors import Failed, UserError, match_name
+from bayesian_agent.modes import load
+from bayesian_agent.request import Request
+from bayesian_agent.study.files import check_outputs, write_whole
+from bayesian_agent.study.plan import plan
+from bayesian_agent.study.result import Result
+from bayesian_agent.study.run import digests, run
+from bayesian_agent.study.workers import Workers
+from bayesian_agent.text import listed
+
+_FORMATS = {".txt": "table", ".json": "json", ".csv": "csv"}
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def batch(options: Namespace, request: Request) -> None:
+    out, plot = (_path(text) for text in (options.out, options.plot))
+    form = _format(options.format, out)
+    workers = Workers(1 if options.jobs is None else options.jobs)
+    files, folder = [out] if out else [], None
+    if plot and (os.path.isdir(plot) or not plot.suffix or options.plot[-1] in "/\\"):
+        folder = plot
+    elif plot and plot.suffix.lower() in _PICTURES:
+        files.append(plot)
+    elif plot:
+        raise UserError(f"--plot {plot}: expected {listed([*_PICTURES, 'a folder'], 'or')}")
+    if plot:
+        # Files need no backend, and matplotlib will not load if this names one that is missing.
+        os.environ.pop("MPLBACKEND", None)
+
+    with redirect_stdout(sys.stderr):  # what a student's agent prints stays out of the results
+        if not hasattr(import_module(f"bayesian_agent.modes.{request.mode}"), "MODE"):  # PORTING
+            check_outputs(files, folder)
+            result = answer(request, workers)
+        else:
+            study = plan(load(request.mode), request, workers)
+            check_outputs(files, folder)
+            for path, digest in digests(study).items():
+                if request.digests and digest not in request.digests:
+                    tell(f"note: {path} differs from the file that made {request.config_source}")
+            result = run(study)
+
+    text = {"table": result.to_table, "json": result.to_json, "csv": result.to_csv}[form]()
+    if out:
+        write_whole({out: text.encode()})
+    else:
+        show(text, options.ascii and form == "table", is_data=form != "table")
+    if plot:  # last, so that its failure cannot cost the rows
+        _write_figures(result, plot, folder is not None)
+
+
+def _write_figures(result: Result, plot: Path, is_folder: bool) -> None:
+    names = {plot / f"{name}.png": name for name in result.figures} if is_folder else {}
+    try:
+        with warnings.catch_warnings(record=True) as warned:
+            pictures = {
+                path: result.plot(name).rendered(path.suffix[1:].lower())
+                for path, name in (names.items() or [(plot, None)])
+            }
+    except Exception as error:
+        raise Failed(f"the rows are complete, but {plot} could not be drawn: {error}") from error
+    write_whole(pictures)
+    for message in dict.fromkeys(str(warning.message) for warning in warned):
+        tell(f"note: {message}")
+    if is_folder:
+        older = sorted(path.name for path in plot.glob("*.png") if path not in pictures)
+        left = f" Not from this result: {listed(older)}." if older else ""
+        tell(f"Wrote {listed([path.name for path in pictures])} in {plot}.{left}")
+
+
+def _path(text: str | None) -> Path | None:
+    if text in ("", "-"):
+        raise UserError(f"--out and --plot need a path, not '{text}'. Without --out, rows print.")
+    return None if text is None else Path(os.path.expanduser(text))
+
+
+def _format(typed: str | None, out: Path | None) -> str:
+    by_suffix = _FORMATS.get(out.suffix.lower()) if out else None
+    if typed is None:
+        if out and not by_suffix:
+            raise UserError(f"--out {out}: end it in {listed([*_FORMATS], 'or')}, or give --format")
+        return by_suffix or "table"
+    form = match_name(typed, _FORMATS.values(), "format", "--format")
+    if by_suffix not in (None, form):
+        raise UserError(f"--format {form} does not agree with --out {out}")
+    return form

@@ -1,0 +1,46 @@
+"""Local worker processes, however the system starts and stops them."""
+
+import multiprocessing
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bayesian_agent.study import workers
+
+NOTEBOOK = """
+import multiprocessing, bayesian_agent as ba
+multiprocessing.set_start_method("spawn")
+class Mine:
+    def choose(self, foods, energy, rng): return None
+ba.forage(Mine, runs=2, steps=2, jobs=2)
+"""
+BUSY = """
+import multiprocessing, sys
+from bayesian_agent.study.workers import Workers
+multiprocessing.set_start_method(sys.argv[1])
+list(Workers(2).map(exec, ["import os, time; os.write(1, b'.'); time.sleep(60)"] * 2))
+"""
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_workers_exit_when_their_parent_is_killed(method):
+    with subprocess.Popen([sys.executable, "-c", BUSY, method], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.read(2) == b".."
+        parent.kill()
+        parent.communicate(timeout=30)  # the pipe stays open for as long as any worker lives
+
+
+def test_a_class_that_workers_cannot_import_is_named():
+    ran = subprocess.run([sys.executable, "-c", NOTEBOOK], capture_output=True, text=True)
+    last = ran.stderr.splitlines()[-1]
+    assert "UserError" in last and "'Mine'" in last and "FILE.py:Class" in last
+
+
+def test_windows_gets_no_more_processes_than_it_allows(monkeypatch):
+    asked = []
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(workers, "_Pool", lambda n, **_: asked.append(n) or ThreadPoolExecutor(1))
+    assert list(workers.Workers(100).map(abs, range(100))) == list(range(100))
+    assert asked == [61]
