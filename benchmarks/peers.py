@@ -10,7 +10,8 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from benchmarks.baseline import MEANS, SDS, buffet_once, forage_once
+from examples.plain.bandit import MEANS, SDS, buffet_once
+from examples.plain.forager import forage_once
 from benchmarks.timing import Figure, cpu_seconds
 
 STEPS = 1000

@@ -7,7 +7,8 @@ import statistics
 import pytest
 
 import bayesian_agent as ba
-from benchmarks.baseline import forage_once
+from examples.plain.bandit import buffet_once
+from examples.plain.forager import forage_once
 
 # Final energy and its standard error, survival, and meals, over 20,000 runs.
 MEADOW = {

@@ -1,37 +1,14 @@
-"""Thompson in plain Python, one run at a time: a speed to beat, and a check on the rules.
+"""The forager in plain Python, one run at a time. Run it with `python forager.py`.
 
-It shares no code with the package.
+It is `bandit.py` with legs: food must be seen and walked to, walking costs energy, and a forager
+with none left starves. This is `--agent thompson`, and the tests hold the two to the same energy.
 """
 
 import math
 import random
 
-MEANS = (3, 2, 1, 0.5, -1, 1.5, 0, 2.5, -2, -0.5, -1.5, 0.5)
-SDS = (1, 1, 1, 1.5, 2, 2, 1.5, 1.5, 1, 1.5, 1, 2)
-
-
-class Beliefs:
-    def __init__(self, mean: float = 0, variance: float = 10) -> None:
-        self.precision = [1 / variance] * len(MEANS)
-        self.weighted = [mean / variance] * len(MEANS)
-
-    def draw(self, kind: int, rng: random.Random) -> float:
-        precision = self.precision[kind]
-        return rng.gauss(self.weighted[kind] / precision, 1 / math.sqrt(precision))
-
-    def taste(self, kind: int, rng: random.Random) -> float:
-        meal = rng.gauss(MEANS[kind], SDS[kind])
-        self.precision[kind] += 1 / SDS[kind] ** 2
-        self.weighted[kind] += meal / SDS[kind] ** 2
-        return meal
-
-
-def buffet_once(rng: random.Random, steps: int = 1000) -> float:
-    beliefs, kinds = Beliefs(), range(len(MEANS))
-    return sum(
-        beliefs.taste(max(kinds, key=lambda kind: beliefs.draw(kind, rng)), rng)
-        for _ in range(steps)
-    )
+MEANS = (3, 2, 1, 0.5, -1, 1.5, 0, 2.5, -2, -0.5, -1.5, 0.5)  # the truth
+SDS = (1, 1, 1, 1.5, 2, 2, 1.5, 1.5, 1, 1.5, 1, 2)  # how much one meal varies
 
 
 def forage_once(
@@ -48,18 +25,25 @@ def forage_once(
     prior_variance: float = 10,
     starvation: bool = True,
 ) -> float:
-    """The final energy."""
-    beliefs, energy = Beliefs(prior_mean, prior_variance), 10.0
+    """One run. Returns the final energy."""
+    mean, variance = [prior_mean] * len(MEANS), [prior_variance] * len(MEANS)
     cells = [(x, y) for x in range(width) for y in range(height)]
     foods = {cell: rng.randrange(len(MEANS)) for cell in rng.sample(cells, max_foods)}
-    x, y, target = width // 2, height // 2, None
+    x, y, energy, target = width // 2, height // 2, 10.0, None
     for _ in range(steps):
         if target is None:
+            # See: each food within sight, and how far off it is.
             seen = {at: far for at in foods if (far := abs(at[0] - x) + abs(at[1] - y)) <= sight}
-            drawn = {kind: beliefs.draw(kind, rng) for kind in {foods[at] for at in seen}}
+
+            # Decide: draw a worth for each kind, charge for the walk, and take the best, if any
+            # pays. The random number settles ties.
+            kinds = {foods[at] for at in seen}
+            drawn = {kind: rng.gauss(mean[kind], math.sqrt(variance[kind])) for kind in kinds}
             offers = [(drawn[foods[at]] - step_cost * seen[at], rng.random(), at) for at in seen]
             if offers and max(offers)[0] >= 0:
                 target = max(offers)[2]
+
+        # Move: toward the target, or at random without one.
         if target is None:
             beside = ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
             x, y = rng.choice([(a, b) for a, b in beside if 0 <= a < width and 0 <= b < height])
@@ -67,11 +51,22 @@ def forage_once(
             x += 1 if target[0] > x else -1
         elif y != target[1]:
             y += 1 if target[1] > y else -1
+
+        # Eat, and learn by Bayes' rule.
         if (x, y) == target:
-            energy += beliefs.taste(foods.pop(target), rng)
+            kind = foods.pop(target)
+            meal = rng.gauss(MEANS[kind], SDS[kind])
+            energy += meal
+            gain = variance[kind] / (variance[kind] + SDS[kind] ** 2)
+            mean[kind] += gain * (meal - mean[kind])
+            variance[kind] *= 1 - gain
+
+        # Pay.
         energy -= step_cost
         if starvation and energy <= 1e-9:
             return 0.0
+
+        # Food spoils, and grows.
         foods = {at: kind for at, kind in foods.items() if rng.random() >= spoil_rate}
         if target not in foods:
             target = None
@@ -80,3 +75,8 @@ def forage_once(
                 pass
             foods[cell] = rng.randrange(len(MEANS))
     return energy
+
+
+if __name__ == "__main__":
+    energies = [forage_once(random.Random(seed)) for seed in range(50)]
+    print(f"Mean final energy over {len(energies)} runs: {sum(energies) / len(energies):.1f}")
