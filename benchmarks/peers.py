@@ -10,9 +10,9 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from benchmarks.timing import Figure, cpu_seconds
 from examples.plain.bandit import MEANS, SDS, buffet_once
 from examples.plain.forager import forage_once
-from benchmarks.timing import Figure, cpu_seconds
 
 STEPS = 1000
 CHANCES = (0.7, 0.8, 0.9)

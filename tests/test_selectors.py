@@ -5,20 +5,28 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from bayesian_agent.beliefs import Normal
+from bayesian_agent.choice import NOTHING, argmax, argmax_listed
 from bayesian_agent.draws import Draws
-from bayesian_agent.selectors import NOTHING, Selector, Softmax, Thompson, UpperBound, log_softmax
+from bayesian_agent.selectors import (
+    EpsilonGreedy,
+    Greedy,
+    Softmax,
+    Thompson,
+    UpperBound,
+    log_softmax,
+)
 
 RUNS = 30_000
 DRAWS = Draws.for_runs(0, range(RUNS))
 
 
 def from_table(selector, worth, floor=-np.inf):
-    return selector.choose(worth, DRAWS, floor).option
+    return argmax(worth, DRAWS, selector.epsilon, floor).option
 
 
 def from_list(selector, worth, floor=-np.inf):
     option, run = np.nonzero(worth > -np.inf)
-    entry = selector.choose_listed(worth[option, run], run, option, DRAWS, floor).option
+    entry = argmax_listed(worth[option, run], run, option, DRAWS, selector.epsilon, floor).option
     return np.append(option, NOTHING)[entry]
 
 
@@ -37,24 +45,24 @@ def assert_shares(options, expected):
 
 @either_form
 def test_ties_are_shared_evenly(choose):
-    assert_shares(choose(Selector(), for_every_run([2, 1, 2, 2])), [1 / 3, 0, 1 / 3, 1 / 3])
+    assert_shares(choose(Greedy(), for_every_run([2, 1, 2, 2])), [1 / 3, 0, 1 / 3, 1 / 3])
 
 
 @either_form
 def test_epsilon_explores_only_what_is_on_offer_and_never_declines(choose):
     worth = for_every_run([1, -np.inf, -5])
-    assert_shares(choose(Selector(epsilon=0.2), worth, floor=0), [0.9, 0, 0.1])
+    assert_shares(choose(EpsilonGreedy(epsilon=0.2), worth, floor=0), [0.9, 0, 0.1])
 
 
 @either_form
 @pytest.mark.parametrize(("worth", "option"), [([-1, -2], NOTHING), ([-1, 0], 1)])
 def test_declines_only_below_the_floor(choose, worth, option):
-    assert (choose(Selector(), for_every_run(worth), floor=0) == option).all()
+    assert (choose(Greedy(), for_every_run(worth), floor=0) == option).all()
 
 
 @either_form
 def test_nothing_on_offer(choose):
-    assert (choose(Selector(epsilon=1), for_every_run([-np.inf] * 2)) == NOTHING).all()
+    assert (choose(EpsilonGreedy(epsilon=1), for_every_run([-np.inf] * 2)) == NOTHING).all()
 
 
 def test_thompson_picks_each_option_as_often_as_it_is_best():

@@ -8,6 +8,7 @@ from scipy import stats
 
 from bayesian_agent.beliefs import Beta, Gamma, Normal, NormalGamma
 from bayesian_agent.draws import Draws
+from bayesian_agent.errors import UserError
 
 PRIORS = {
     "normal": Normal(*map(np.array, (0.5, 4.0, 2.25))),
@@ -114,3 +115,31 @@ def test_a_huge_prior_variance_does_not_round_to_certainty():
 def test_a_noiseless_food_can_be_eaten_twice():
     posterior = after(Normal(*map(np.array, (0.0, 10.0, 0.0))), [3, 3, 3])
     assert (posterior.mean, posterior.sd) == pytest.approx((3, 0), abs=1e-100)
+
+
+@pytest.mark.parametrize(
+    "belief",
+    [
+        Normal(np.zeros(3), np.ones(3), 1.0),
+        Beta(np.ones(3), 1),
+        Gamma(np.ones(3), 1),
+        NormalGamma(np.zeros(3), 1, 2, 1),
+    ],
+)
+def test_one_source_of_draws_still_gives_each_number_its_own(belief):
+    assert len(set(belief.draw(Draws.for_runs(seed=1, runs=[0])))) == 3
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda: Beta(1, 1).update(5),
+        lambda: Beta(1, 1).update(1, weight=-1),
+        lambda: Beta(1, 1).interval(95),
+        lambda: Gamma(1, 1).update(-1),
+        lambda: Normal(0, 1, 1).update(float("nan")),
+    ],
+)
+def test_an_impossible_observation_or_level_is_an_error(slip):
+    with pytest.raises(UserError):
+        slip()

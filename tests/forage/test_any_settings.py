@@ -1,6 +1,7 @@
 """Any settings give a result or a clear error: never a traceback, a warning or a NaN."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -11,7 +12,9 @@ import bayesian_agent as ba
 from bayesian_agent.api import open_show
 from bayesian_agent.modes.forage import MODE
 from bayesian_agent.modes.forage.maps import read_walls
+from bayesian_agent.modes.forage.model.terrain import Maze
 from bayesian_agent.modes.forage.presets import WORLDS
+from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas
 
 EXTREMES = {
@@ -74,7 +77,7 @@ extreme_settings = st.lists(
 def run_and_draw(agents, rows="summary", runs=2, **settings):
     result = ba.forage(agents, runs=runs, steps=12, rows=rows, **settings)
     assert result.rows and result.to_json() and "nan" not in result.to_table()
-    show = open_show(result.request)
+    show = open_show(replace(result.request, changes={"steps": 12} | settings))
     for frame in islice(show.frames({}), 0, None, 6):
         for size in ((80, 22), (200, 48)):
             canvas = Canvas(*size)
@@ -131,7 +134,7 @@ def test_a_map_reads_the_same_however_it_was_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("...\n..", "line 2: 2 cells, but the first has 3"),
+        ("...\n..", "line 2: 2 cells, but others have 3"),
         ("...\n.x.", "line 2, column 2: 'x'"),
         ("###", "no floor"),
         ("@.@", "2 starts"),
@@ -142,3 +145,98 @@ def test_a_wrong_map_is_explained(tmp_path, text, message):
     (tmp_path / "map.txt").write_text(text)
     with pytest.raises(ba.UserError, match=message):
         read_walls(tmp_path / "map.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("#####\n#@  #\n#####", ("#####", "#@..#", "#####")),
+        ("####\n#@\n####", ("####", "#@..", "####")),  # an editor stripped two spaces
+        ("%%%%%\n%P.oG\n% %%%", ("#####", "#@...", "#.###")),
+        ("..#\n   \n#..", ("..#", "...", "#..")),
+        ("..#\n\n#..", ("..#", "...", "#..")),
+        ("\n    #.@\n    ...\n", ("#.@", "...")),
+    ],
+)
+def test_maps_as_people_draw_them_in_a_file_or_a_string(tmp_path, text, rows):
+    (tmp_path / "map.lay").write_text(text)
+    assert read_walls(tmp_path / "map.lay") == read_walls(text) == rows
+
+
+def test_the_start_is_never_walled_in_unless_it_is_marked_so():
+    sealed = [".......", ".#####.", ".##.##.", ".#####.", "......."]
+    assert Maze(tuple(sealed)).reachable.sum() == 20
+    sealed[2] = ".##@##."
+    assert Maze(tuple(sealed)).reachable.sum() == 1
+
+
+# For each setting: another value, and what must hold for it to be read at all.
+BREEDING = {"world": "evolution", "breed_energy": 11}
+OTHER_VALUES = {
+    "ucb_c": 0.1,
+    "epsilon": 0.9,
+    "runs": 3,
+    "steps": 9,
+    "regret": False,
+    "noise_sd": 4,
+    "belief": "normal-gamma",
+    "prior_mean": 1,
+    "prior_variance": 0.1,
+    "forgetting": 0.3,
+    "foods": "a:1:1",
+    "meal": "count",
+    "grid": False,
+    "width": 9,
+    "height": 5,
+    "walls": "rooms",
+    "energy": 3,
+    "step_cost": 0.2,
+    "sight": 1,
+    "max_foods": 9,
+    "spawn_rate": 0,
+    "foragers": 2,
+    "spoil_rate": 0.5,
+    "may_decline": False,
+    "commit": False,
+    "eat_on_contact": True,
+    "drift": 2,
+    "relief": 2,
+    "spatial": True,
+    "context": "hunger",
+    "mixed": True,
+    "prior_noise_sd": (0.3, {"belief": "normal-gamma"}),
+    "prior_successes": (5, {"world": "toxic"}),
+    "prior_failures": (5, {"world": "toxic"}),
+    "chances": ([0.1, 0.5], {"world": "coins"}),
+    "safe_energy": (6, {"world": "toxic"}),
+    "toxic_energy": (-6, {"world": "toxic"}),
+    "picking_cost": (4, {"world": "berries"}),
+    "starvation": (False, {"energy": 0.5}),
+    "year_length": (7, {"world": "seasons"}),
+    "regions_across": (2, {"world": "regions"}),
+    "regions_down": (1, {"world": "regions"}),
+    "sharing": (20, {"world": "regions"}),
+    "contextual": (False, {"world": "day-night", "day_length": 5}),
+    "day_length": (5, {"world": "day-night"}),
+    "hungry_below": (5, {"context": "hunger"}),
+    "pooling": (False, {"world": "tribe"}),
+    "breeding": (False, {"world": "evolution", "energy": 30}),
+    "breed_energy": (12, BREEDING),
+    "max_foragers": (10, BREEDING),
+    "mutation": (1, BREEDING),
+    "switch_rate": (1, BREEDING),
+}
+
+
+@pytest.mark.parametrize("name", ForageSettings.model_fields)
+def test_every_setting_changes_some_result(name):
+    other = OTHER_VALUES[name]
+    value, needs = other if isinstance(other, tuple) else (other, {})
+    usual = {"agents": "ucb,epsilon", "runs": 4, "steps": 25} | needs
+    assert ba.forage(**usual | {name: value}).rows != ba.forage(**usual).rows
+
+
+def test_a_belief_about_a_chance_is_scaled_to_energy():
+    """Beta(1, 1) is uniform, and so is the energy from -4 to 4."""
+    [food, *_] = ba.forage("ucb", world="toxic", max_foods=0, steps=1, runs=1, rows="beliefs").rows
+    assert (food["mean"], food["sd"]) == pytest.approx((0, 8 / 12**0.5))

@@ -79,6 +79,13 @@ def test_agrees_with_the_plain_python_baseline_at_other_settings(settings):
     )
 
 
+def test_agrees_with_the_plain_python_bandit():
+    rng = random.Random(0)
+    regrets = [buffet_once(rng, steps=60) for _ in range(600)]
+    [row] = ba.forage("thompson", world="buffet", runs=5000, steps=60).rows
+    assert_agrees(row, "regret", statistics.mean(regrets), statistics.stdev(regrets) / 600**0.5)
+
+
 @pytest.mark.parametrize("world", ["buffet", "coins"])
 def test_bandit_regret_is_never_negative(world):
     rows = ba.forage(

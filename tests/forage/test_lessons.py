@@ -5,6 +5,7 @@ import pytest
 
 import bayesian_agent as ba
 from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.modes.forage.model.terrain import regions_of
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
 
@@ -46,14 +47,47 @@ def test_meals_take_only_their_own_values(world, allowed):
 
 
 def test_forgetting_wins_when_worth_drifts_and_loses_when_it_does_not():
-    assert_beats(row(world="seasons"), row(world="seasons", forgetting=0))
+    forgets = row(world="seasons")
+    assert_beats(forgets, row(world="seasons", forgetting=0))
+    assert forgets["coverage"] == pytest.approx(0.95, abs=0.02)
     assert_beats(row(), row(forgetting=0.01))
 
 
-def test_sharing_beats_ignoring_place_and_learning_each_region_alone():
-    sharing = row(world="regions", runs=1000)
-    assert_beats(sharing, row(world="regions", runs=1000, spatial=False))
+def test_sharing_covers_and_beats_learning_each_region_alone():
+    sharing = row(world="regions")
     assert_beats(sharing, row(world="regions", sharing=0))
+    assert sharing["coverage"] == pytest.approx(0.95, abs=0.02)
+
+
+@pytest.mark.parametrize("others", [{}, {"foragers": 3, "pooling": True}])
+def test_shared_beliefs_are_those_of_a_gaussian_process(others):
+    simulation = simulation_of("regions", runs=1, steps=200, noise_sd=1.5, **others)
+    meals = [step.outcome.meals for step in simulation.steps if step.outcome.meals]
+    kind, cell, energy = (
+        np.concatenate([getattr(each, name) for each in meals])
+        for name in ("kind", "cell", "energy")
+    )
+    region, middles = regions_of(simulation.settings)
+    spots = np.stack([middles % 30, middles // 30], axis=1)
+    prior = 10 * np.exp(-((spots[:, None] - spots) ** 2).sum(axis=2) / (2 * 5**2))
+    for food in set(kind):
+        at, seen = region[cell[kind == food]], energy[kind == food]
+        weights = np.linalg.solve(prior[at][:, at] + 1.5**2 * np.eye(len(at)), prior[at]).T
+        belief = simulation.knowledge.table[0, :, food, 0]
+        assert belief.mean == pytest.approx(weights @ seen)
+        assert belief.variance == pytest.approx(np.diag(prior - weights @ prior[at]))
+
+
+def test_where_nothing_spoils_the_oracles_grid_fills_with_bad_food():
+    def share_bad(agent):
+        simulation = simulation_of("meadow", (agent,), runs=50, spoil_rate=0, starvation=False)
+        simulation.advance_to(1000)
+        board, means = simulation.world.board, simulation.nature.meals.means
+        return (means[board.kind[board.present]] <= 0).mean()
+
+    assert share_bad("oracle") > 0.75 > 0.5 > share_bad("random")
+    finding = ba.forage("oracle,random", spoil_rate=0, runs=100).findings[1]
+    assert "random has regret below 0" in finding and "makes room" in finding
 
 
 @pytest.mark.parametrize("context", ["time", "hunger"])
@@ -120,8 +154,12 @@ def test_a_child_takes_half_the_energy_and_starts_from_its_inherited_prior():
         ({"world": "evolution", "pooling": True}, "pooling"),
         ({"contextual": True}, "needs context"),
         ({"world": "toxic", "safe_energy": 2}, "'red circle' has mean 3"),
-        ({"world": "buffet", "sight": 3}, "no effect here: this world has no grid"),
-        ({"world": "coins", "prior_mean": 1}, "no effect here: belief=beta"),
+        ({"world": "buffet", "sight": 3}, "no effect in buffet: this world has no grid"),
+        ({"world": "coins", "prior_mean": 1}, "no effect in coins: belief=beta"),
+        ({"agents": "thompson", "sweep": {"ucb_c": [0, 5]}}, "it is for --agent ucb"),
+        ({"agents": "thompson", "epsilon": 0.5}, "it is for --agent epsilon"),
+        ({"pooling": True}, "needs foragers above 1"),
+        ({"world": "buffet", "regret": False}, "always measured"),
         ({"world": "maze", "width": 9}, "walls sets the size"),
     ],
 )

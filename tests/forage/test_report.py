@@ -1,9 +1,16 @@
+import operator
+import pickle
+import re
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 import bayesian_agent as ba
+from bayesian_agent.study.statistics import interval_of
 
 SHORT = {"runs": 20, "steps": 30}
 
@@ -46,10 +53,11 @@ def test_a_beliefs_interval_counts_runs_and_not_foragers(world):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ({"agents": "greedy,ucb", "runs": 200, "steps": 200}, "than ucb, with final energy"),
-        ({"agents": "greedy,ucb", "runs": 200, "steps": 200}, "It beats greedy"),
-        ({"agents": "greedy,ucb", "max_foods": 0}, "is level with"),
-        ({"run": 0}, "one run cannot tell skill from luck"),
+        ({"agents": "greedy,ucb", "runs": 200, "steps": 200}, "Of the 2 learners compared, ucb"),
+        ({"agents": "greedy,ucb", "runs": 200, "steps": 200}, "ucb beats greedy"),
+        ({"agents": "greedy,ucb", "max_foods": 0}, "scored the same in every run"),
+        ({"runs": 5, "steps": 1000}, "5 runs are too few to tell thompson from ucb"),
+        ({"run": 0}, "One run cannot tell skill from luck"),
         ({"agents": "ucb", "sweep": {"sight": [5, 6]}}, "without a clear gap"),
         ({"agents": "ucb", "sweep": {"sight": [0, 9]}, "runs": 200}, "best at sight=9"),
         ({"world": "crowd", "foragers": 1, "runs": 3}, "no rows for greedy and random"),
@@ -74,3 +82,68 @@ def test_findings_follow_the_figures(arguments, expected):
 def test_a_wrong_argument_from_python(arguments, cause):
     with pytest.raises(ba.UserError, match=cause):
         ba.forage(**arguments)
+
+
+def test_small_figures_keep_their_digits():
+    tiny = {"world": "coins", "chances": [0.001, 0.002, 0.004], "runs": 50, "steps": 100}
+    assert "0.0 ± 0.0" not in ba.forage("thompson,ucb", **tiny).findings[0]
+    table = ba.forage("ucb", rows="beliefs", **tiny).to_table()
+    assert all(chance in table for chance in ("0.0010", "0.0020", "0.0040"))
+
+
+def test_the_table_says_when_regrets_have_different_baselines():
+    assert "planner_oracle" in ba.forage("planner,ucb", **SHORT).to_table()
+    assert "baseline" not in ba.forage("thompson,ucb", **SHORT).to_table()
+
+
+def test_a_result_can_be_pickled_and_then_plotted():
+    with ThreadPoolExecutor(1) as threads:
+        result = ba.forage("ucb", executor=threads, **SHORT)
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy.to_json(), copy.to_table()) == (result.to_json(), result.to_table())
+    assert copy.plot("energy").axes[0].lines
+
+
+@given(
+    st.lists(st.sampled_from(["thompson", "ucb", "greedy", "random"]), min_size=2, unique=True),
+    st.sampled_from(["meadow", "original", "buffet", "coins", "toxic", "crowd", "evolution"]),
+    st.integers(2, 30),
+    st.integers(0, 99),
+)
+def test_each_finding_agrees_with_its_table(agents, world, runs, seed):
+    result = ba.forage(agents, world=world, runs=runs, steps=25, seed=seed, energy=2)
+    text, rows = " ".join(result.findings), {row["agent"]: row for row in result.rows}
+    named, words, shown = re.search(
+        r"compared, (.*) (?:has|share) the \w+ ([a-z ]+), (\S+) ±", text
+    ).groups()
+    figure = words.replace(" ", "_")
+    best = (min if figure == "regret" else max)(row[figure] for row in rows.values())
+    assert set(re.split(", | and ", named)) == {a for a, row in rows.items() if row[figure] == best}
+    assert float(shown) == pytest.approx(best, abs=0.0501)
+
+    def lead(first, second):
+        [pair] = [
+            row
+            for row in result.extras["comparisons"]
+            if {row["agent"], row["minus"]} == {first, second} and row["figure"] == figure
+        ]
+        sign = 1 if (pair["agent"] == first) != (figure == "regret") else -1
+        return sign * pair["difference"], pair["difference_ci"]
+
+    if beats := re.search(r"(\w+) beats (\w+)", text):
+        assert operator.gt(*lead(*beats.groups()))
+    elif unsure := re.search(r"too few to tell (\w+) from (\w+)", text):
+        gap, ci = lead(*unsure.groups())
+        assert abs(gap) <= ci
+    else:
+        assert lead(*re.search(r"(\w+) and (\w+) scored the same", text).groups()) == (0, 0)
+    clearly_ahead = any((row["regret"] or 0) < -(row["regret_ci"] or 0) for row in rows.values())
+    assert ("oracle is beaten" in text) == clearly_ahead
+
+
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=3, unique=True), st.integers(2, 40))
+def test_a_sweeps_finding_agrees_with_its_table(sights, runs):
+    result = ba.forage("ucb", sweep={"sight": sights}, runs=runs, steps=25, regret=False)
+    ranked = sorted(result.rows, key=lambda row: row["final_energy"])
+    low, high = (interval_of(row, "final_energy") for row in (ranked[0], ranked[-1]))
+    assert (f"best at sight={ranked[-1]['sight']} " in result.findings[0]) == (high[0] > low[1])

@@ -1,6 +1,7 @@
 """A run is a pure function of the settings, the seed and its number."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -46,17 +47,20 @@ def test_a_run_is_the_same_alone_and_among_many(world, settings):
     assert len({row["final_energy"] for row in many}) > 3, "runs must not share one seed"
 
 
-@pytest.mark.parametrize(
-    "world", [world for world in WORLDS if world not in ("tribe", "evolution", "crowd")]
-)
-def test_the_screen_shows_that_same_run(world):
-    request = request_for(world, {}, run=5, rows="per-run")
+@pytest.mark.parametrize("world", WORLDS)
+def test_the_screen_ends_on_the_batchs_figures(world):
+    """With so little energy most starve early, and their oracles play on."""
+    request = Request("forage", preset=world, run=5, changes={"steps": 90, "energy": 3})
+    request = replace(request, agents=("ucb", "greedy"))
     *_, last = open_show(request).frames({})
-    shown = [
-        (snapshot.me.energy, snapshot.tick, snapshot.meals) for snapshot in last.state.snapshots
-    ]
-    rows = answer(request, Workers()).rows
-    assert shown == [(row["final_energy"], row["lifetime"], row["meals"]) for row in rows]
+    for row in answer(replace(request, rows="per-run"), Workers()).rows:
+        row["energy"] = row["final_energy"]
+        shown = {name: each[row["agent"]].last for name, each in last.state.histories.items()}
+        assert shown == {
+            name: row[name] for name in ("energy", "regret", "population") if name in row
+        }
+        if world != "evolution" and row["survived"]:
+            assert f"{row['agent']} {row['energy']:.1f}" in last.ending
 
 
 @pytest.mark.parametrize("rows", ["summary", "per-step", "beliefs"])

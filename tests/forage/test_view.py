@@ -1,3 +1,4 @@
+import re
 from itertools import islice
 
 import pytest
@@ -86,3 +87,12 @@ def test_by_hand_at_the_buffet_pointing_takes_no_step():
     *_, frame = islice(show.frames({1: "down", 2: "down", 3: "stay"}), 4)
     assert frame.label == "step 1"
     assert frame.state.snapshots[0].counts.tolist() == [0, 0, 1] + [0] * 9
+
+
+def test_a_large_count_keeps_clear_of_its_name_and_misses_are_counted():
+    show = open_show(Request("forage", preset="coins", changes={"steps": 1200, "chances": "0,1"}))
+    *_, last = show.frames({})
+    canvas = Canvas(80, 22)
+    show.view(last.state, canvas, True, False)
+    assert re.search(r"coin 2 +11\d\d ", canvas.text())
+    assert "truth, outside 2 of 2" in canvas.text()  # no Beta interval reaches 0 or 1

@@ -4,7 +4,7 @@ spoils and grows. `observe` and `act` are that step, and the methods below them 
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.arrays import Bools, Ints
 from bayesian_agent.choice import NOTHING, lottery
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.board import Board
@@ -84,11 +84,6 @@ class Grid(World):
         still_there = self.board.still_holds(self.target[hunters])
         goes_on = still_there & keeps_target[hunters]
         self.target[hunters[~goes_on]] = NOTHING
-
-    def clutter(self) -> Floats:
-        board, kind = self.board, self.board.kind.astype(np.intp)
-        worth = self.nature.mean(kind, np.arange(self.runs), board.cell, None, self.foragers.tick)
-        return (board.present & (worth <= 0)).sum(axis=0) / max(board.slots, 1)
 
     def foods(self) -> list[tuple[int, int]]:
         cells, kinds = (each[self.board.present] for each in (self.board.cell, self.board.kind))

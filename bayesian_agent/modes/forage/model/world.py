@@ -35,10 +35,6 @@ class World(ABC):
         """Each body's so far, in a world that needs no oracle to know it."""
         return None
 
-    def clutter(self) -> Floats | None:
-        """In each run, the share of the room for food that is taken up by food not worth eating."""
-        return None
-
     # The rest are for the screen, which shows a simulation of one run.
 
     def foods(self) -> list[tuple[int, int]]:

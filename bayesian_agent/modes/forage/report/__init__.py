@@ -35,7 +35,7 @@ def report(study: Study[ForageSettings]) -> Report:
     else:
         sentences = [
             " ".join(findings.about_agents(summary, pairs[0], figure)),
-            " ".join(findings.about_the_oracle(summary, measurements.results[0])),
+            " ".join(findings.about_the_oracle(summary, first.settings)),
         ]
     sentences += findings.about_absentees(first.agents, results)
     leads = study.labelled(map(partial(findings.leads, figure), summaries, pairs))

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from bayesian_agent.modes.forage.model.simulation import is_oracle, world_of
-from bayesian_agent.modes.forage.report.measure import Measured
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.statistics import runs_to_tell
 from bayesian_agent.study.tables import Row, digits_for, stated
 from bayesian_agent.text import counted, listed, spelled
 
-_CLOGGED = 0.7  # in the meadow, where food spoils, an oracle's grid is about half bad food
+_FEW_SPOIL = 0.05  # foods a step, on a full grid. In the meadow it is 0.36
 
 
 def headline(every: Sequence[ForageSettings], rows: Sequence[Row]) -> str:
@@ -77,7 +76,7 @@ def _verdict(lead: Row, figure: str, runs: int) -> str:
     return f"{counted(runs, 'run')} are too few to tell {first} from {second}: {gap}.{more}"
 
 
-def about_the_oracle(rows: Sequence[Row], measured: Measured) -> Iterator[str]:
+def about_the_oracle(rows: Sequence[Row], settings: ForageSettings) -> Iterator[str]:
     """Why a regret is below 0, where one clearly is."""
     ahead = [
         row["agent"]
@@ -90,11 +89,11 @@ def about_the_oracle(rows: Sequence[Row], measured: Measured) -> Iterator[str]:
         f"The oracle is beaten here: {listed(ahead)} {'have' if ahead[1:] else 'has'} regret "
         "below 0. It knows what each food is worth, but not the best way to forage."
     )
-    clutter = float(measured["final", ahead[0]]["oracle_clutter"].mean)
-    if clutter > _CLOGGED:
+    leaves_some = settings.may_decline and any(food.mean <= 0 for food in settings.kinds)
+    if leaves_some and settings.spoil_rate * settings.max_foods < _FEW_SPOIL:
         yield (
-            f"It leaves bad food lying, which by the end takes up {clutter:.0%} of the room on its "
-            "grid, so that little new food can grow. Eating bad food makes room."
+            "It passes bad food by, and with so little spoiling that food fills the grid, where "
+            "it takes the place of new food. Eating bad food makes room."
         )
 
 

@@ -98,7 +98,9 @@ def measure(
         totals = {
             key: score.total(beliefs[key].sum(axis=(0, 1, 2))) for key in ("tasted", "covered")
         }
-        totals |= _causes(comparison, name)
+        if score.breeding:
+            totals["optimism"] = score.total(score.foragers.optimism)
+            totals["log_doubt"] = score.total(np.log(score.foragers.doubt))
         measured["final", name] = _tallies(figures | totals, part)
         if rows == "per-run":
             columns = {"run": np.array(runs), **figures}
@@ -141,18 +143,6 @@ def _final_figures(comparison: Comparison, name: str) -> dict[str, Floats]:
         "lifetime": score.lifetime,
         "meals": score.mean(score.foragers.meals),
     }
-
-
-def _causes(comparison: Comparison, name: str) -> dict[str, Floats]:
-    """What explains the figures: inherited priors, and the food that was left lying."""
-    score = comparison.score(name)
-    if score.breeding:
-        inherited = {"optimism": score.foragers.optimism, "log_doubt": np.log(score.foragers.doubt)}
-        return {key: score.total(values) for key, values in inherited.items()}
-    if name in comparison.oracles:
-        clutter = comparison.oracles[name].simulation.world.clutter()
-        return {} if clutter is None else {"oracle_clutter": clutter}
-    return {}
 
 
 def _tallies(figures: Mapping[str, Floats], runs: Bools) -> dict[str, Tally]:
