@@ -8,7 +8,7 @@ import pytest
 import bayesian_agent as ba
 from bayesian_agent.api import open_show
 from bayesian_agent.request import Request
-from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Softmax
+from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Softmax, selector_named
 from bayesian_agent.ui.canvas import Canvas
 
 
@@ -80,7 +80,9 @@ def test_it_can_be_watched(name, mode):
 def test_a_promise_to_be_separable_is_true(name, world, monkeypatch):
     """Scoring only the foods in sight must give what scoring all of them would."""
     promised = ba.forage(name, world=world, runs=5, steps=25, rows="per-run").rows
-    monkeypatch.setattr(type(SELECTORS[name](ba.selectors.SelectorSettings())), "separable", False)
+    selector = selector_named(name)
+    wary = type("Wary", (type(selector),), {"separable": False})(**vars(selector))
+    monkeypatch.setitem(SELECTORS, name, lambda settings: wary)
     assert ba.forage(name, world=world, runs=5, steps=25, rows="per-run").rows == promised
 
 
