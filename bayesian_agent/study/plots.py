@@ -7,7 +7,7 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib
@@ -17,7 +17,6 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
-from bayesian_agent.study.result import Drawing
 from bayesian_agent.study.statistics import interval_of
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import printable, spelled
@@ -70,7 +69,7 @@ class Sheet(Figure):
         return self.rendered("png")
 
 
-def sheet(drawings: Sequence[Drawing]) -> Sheet:
+def sheet(drawings: Sequence[Callable[[FigureBase], None]]) -> Sheet:
     """One slide for each drawing, tiled."""
     across = math.ceil(math.sqrt(len(drawings)))
     down = math.ceil(len(drawings) / across)

@@ -178,8 +178,6 @@ OTHER_VALUES = {
     "runs": 3,
     "steps": 9,
     "regret": False,
-   ,
-    "belief": "normal-gamma",
     "prior_mean": 1,
     "prior_variance": 0.1,
     "forgetting": 0.3,
