@@ -9,6 +9,8 @@ from bayesian_agent.text import printable
 
 def show(text: str, ascii_only: bool = False, is_data: bool = False) -> None:
     """Print for a person, in the terminal's encoding. Piped data is UTF-8 on every system."""
+    if sys.stdout is None:
+        raise Failed("there is nowhere to print: stdout is closed")
     encoding = "utf-8" if is_data and not sys.stdout.isatty() else sys.stdout.encoding or "utf-8"
     if ascii_only:
         encoding = "ascii"

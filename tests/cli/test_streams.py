@@ -25,6 +25,11 @@ def test_stdout_may_be_a_string():
     assert " ± " in text.getvalue()
 
 
+def test_a_missing_stdout_is_an_error():
+    with redirect_stdout(None):
+        assert command_line.main(["--version"]) == 1
+
+
 def test_piped_csv_is_utf_8_whatever_the_locale(tmp_path, monkeypatch):
     with open(tmp_path / "piped", "w", encoding="cp1252") as pipe, redirect_stdout(pipe):
         monkeypatch.setattr(sys, "__stdout__", pipe)
