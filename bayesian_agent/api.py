@@ -80,19 +80,22 @@ def restaurant(
 
 def answer(request: Request, workers: Workers) -> Result:
     """Any registered mode's result."""
-    if not hasattr(
-        import_module(f"bayesian_agent.modes.{request.mode}")
-        if request.mode in ("doors", "restaurant")
-        else None,
-        "MODE",
-    ) and request.mode in ("doors", "restaurant"):  # PORTING
+    if (
+        not hasattr(
+            import_module(f"bayesian_agent.modes.{request.mode}")
+            if request.mode == "restaurant"
+            else None,
+            "MODE",
+        )
+        and request.mode == "restaurant"
+    ):  # PORTING
         return import_module(f"bayesian_agent.modes.{request.mode}.report").run(request, workers)
     return run_study(plan(load(request.mode), request, workers))
 
 
 def open_show(request: Request) -> Any:
     """The same request on the screen."""
-    if request.mode in ("doors", "restaurant") and not hasattr(
+    if request.mode == "restaurant" and not hasattr(
         import_module(f"bayesian_agent.modes.{request.mode}"), "MODE"
     ):  # PORTING
         return import_module(f"bayesian_agent.modes.{request.mode}.screen").open_show(request)

@@ -133,9 +133,29 @@ def rate_fields(
         return {name: _plain(rate)} | {f"{name}_{end}": None for end in ("ci", "low", "high")}
     share = np.clip((rate - least) / ((most - least) or 1), 0, 1)
     low, high = (least + (most - least) * end for end in wilson(share, count))
-    low, high = np.minimum(low, rate), np.maximum(high, rate)
-    ends = {"": rate, "_ci": np.maximum(rate - low, high - rate), "_low": low, "_high": high}
-    return {name + suffix: _plain(value) for suffix, value in ends.items()}
+    return _with_ends(name, rate, low, high)
+
+
+def bounded_fields(name: str, tally: Tally, between: tuple[float, float]) -> dict[str, Any]:
+    """The same fields for a mean of a few values, of which the extremes `between` may be rare.
+
+    Student's t shrinks to nothing until a rare value has been seen. So, as Agresti and Coull do for
+    a rate, count about two more runs at each extreme.
+    """
+    if tally.count < 2:
+        return rate_fields(name, tally.mean, tally.count)
+    (least, most), extra = between, Z_95**2 / 2
+    count = tally.count + 2 * extra
+    centre = (tally.total + extra * (least + most)) / count
+    variance = (_value(tally.squares) + extra * (least**2 + most**2)) / count - centre**2
+    half = Z_95 * np.sqrt(variance / count)
+    return _with_ends(name, tally.mean, *np.clip([centre - half, centre + half], least, most))
+
+
+def _with_ends(name: str, value: Any, low: Any, high: Any) -> dict[str, Any]:
+    low, high = np.minimum(low, value), np.maximum(high, value)
+    ends = {"": value, "_ci": np.maximum(value - low, high - value), "_low": low, "_high": high}
+    return {name + suffix: _plain(each) for suffix, each in ends.items()}
 
 
 def interval_of(row: Mapping[str, Any], name: str) -> tuple[float, float] | None:

@@ -2,10 +2,10 @@
 
 import sys
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 from bayesian_agent.request import Request
-from bayesian_agent.ui.show import Frame, Move, Show
+from bayesian_agent.ui.show import Frame, Move, Show, TakenBack
 from bayesian_agent.ui.timeline import Timeline
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500)  # frames a second
@@ -25,6 +25,7 @@ class Player:
         self.by_hand = False
         self.speed = show.about.speed
         self._stops_at_event = False
+        self._last_event = 0  # the furthest one that has been on screen
         self._owed = 0.0  # the part of a frame that the clock has run up
 
     @property
@@ -70,6 +71,8 @@ class Player:
         elif refusal := self.show.refusal(self.frame.state, move):
             return refusal
         else:
+            if self._last_event > self.at:
+                move = cast(Move, TakenBack(move))
             self.timeline.branch(self.at + 1, move)
             self.go_to(self.at + 1)
         return ""
@@ -113,6 +116,8 @@ class Player:
 
         if number in kept:
             self.at, self.frame = number, self.timeline.tape[number]
+            if self.frame.event:
+                self._last_event = max(self._last_event, number)
             if self.awaits_move or (self._stops_at_event and self.frame.event):
                 self.goal = self.at
         elif not self.timeline.work_toward(number):

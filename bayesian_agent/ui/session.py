@@ -112,7 +112,10 @@ class Session:
         """Change a setting. An empty value takes the user's change back."""
         changes = self.request.changes
         others = {each: changes[each] for each in changes if canonical(each) != canonical(name)}
+        preset = self.about.preset
         self.change(changes=others | ({name: value} if value else {}))
+        if self.about.preset != preset:  # where none was named, a setting may suggest another
+            self.change(preset=preset)
 
     def take_over(self) -> None:
         self._install(_handed_over(self.player))

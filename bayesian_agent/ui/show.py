@@ -21,6 +21,11 @@ State = TypeVar("State")
 # The four arrow keys, and Space or Enter for "stay": wait a step, or act where one stands.
 Move = Literal["left", "right", "up", "down", "stay"]
 
+
+class TakenBack(str):
+    """A Move made after going back from an event, and so with hindsight. A score should say so."""
+
+
 # The least room that a view is given: an 80x24 terminal, less the top and bottom lines.
 LEAST_WIDTH, LEAST_HEIGHT = 80, 22
 

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.doors.model.agents import AGENTS
+from bayesian_agent.modes.doors.model.agents import agent_kinds
+from bayesian_agent.selectors import SELECTORS, Selector, Softmax
 
 REFERENCE = list(csv.DictReader(Path(__file__).with_name("exact.csv").read_text().splitlines()))
 
@@ -112,8 +113,27 @@ def test_exploring_only_costs_on_one_hint():
     ],
 )
 def test_every_agent_simulates_to_its_exact_value(settings):
-    for row in custom(list(AGENTS), runs=20_000, **settings):
+    for row in custom(list(agent_kinds()), runs=20_000, **settings):
         assert_within_sampling_error(row)
+
+
+def test_a_registered_selector_is_an_agent_with_the_exact_value_that_it_states(monkeypatch):
+    seen = set()
+
+    class Noisy(Selector):
+        def score(self, options, draws):
+            seen.add((options.step, options.steps_left, *options.count[:, 0]))
+            return options.mean + draws.uniform("noise")
+
+    monkeypatch.setitem(SELECTORS, "softmax", lambda _: Softmax(2.0, epsilon=0.2))
+    monkeypatch.setitem(SELECTORS, "noisy", lambda _: Noisy())
+    (row,) = custom("softmax", signals=1, runs=5000)
+    follows = 0.8 / (1 + math.exp(-2 * 1.2)) + 0.2 / 2  # the doors are worth +0.6 and -0.6
+    assert row["exact_success_rate"] == pytest.approx(0.8 * follows + 0.2 * (1 - follows))
+    assert_within_sampling_error(row)
+    (row,) = custom("noisy", signals=3)
+    assert row["exact_success_rate"] is row["exact_mean_reward"] is None
+    assert seen == {(3, 1, 3, 3)}
 
 
 def test_exact_values_are_null_where_too_costly():

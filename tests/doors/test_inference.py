@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 
 import bayesian_agent as ba
 from bayesian_agent.beliefs import Categorical
-from bayesian_agent.modes.doors.model.agents import AGENTS
+from bayesian_agent.modes.doors.model.agents import agent_kinds
 
 
 def beliefs(hints, agent="bayesian", **settings):
@@ -43,7 +43,7 @@ def test_balanced_hints_are_a_tie_and_a_fair_coin_breaks_it(hints, quality):
 @pytest.mark.parametrize("p_correct", [0, 0.5, 1])
 def test_extreme_probabilities_are_legal(p_correct, p_switch):
     result = ba.doors(
-        list(AGENTS), experiment="custom", p_correct=p_correct, p_switch=p_switch, runs=500
+        list(agent_kinds()), experiment="custom", p_correct=p_correct, p_switch=p_switch, runs=500
     )
     result.to_json()  # refuses NaN
     (row,) = [row for row in result.rows if row["agent"] == "bayesian"]

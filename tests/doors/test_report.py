@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,16 +12,13 @@ from scipy import stats
 import bayesian_agent as ba
 from bayesian_agent.api import answer
 from bayesian_agent.modes.doors.presets import ALL, EXPERIMENTS
+from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.request import Request
 from bayesian_agent.study.workers import Workers
 
 RECENT = f"{Path(__file__).parents[2] / 'examples' / 'doors_agent.py'}:Recent"
 BATCH = ("--mode", "doors", "--batch")
 AWKWARD = {"p_switch": 0.13, "sensors": [0.9, 0.55, 0.7], "hidden_order": True, "other_reward": 0.1}
-
-
-def findings(**arguments):
-    return " ".join(ba.doors(**{"runs": 500, **arguments}).findings)
 
 
 @pytest.mark.parametrize("rows", ["summary", "per-run", "per-step", "reliability"])
@@ -75,7 +73,7 @@ def test_the_summary_summarises_the_runs():
         assert row[f"{score}_difference"] == pytest.approx((low + high) / 2)
         assert row[f"{score}_difference_ci"] == pytest.approx((high - low) / 2)
     low, high = stats.binomtest(int(counting[1].sum()), 300).proportion_ci(method="wilson")
-    assert row["success_rate_ci"] == pytest.approx((high - low) / 2)
+    assert (row["success_rate_low"], row["success_rate_high"]) == pytest.approx((low, high))
     assert row["decision_disagreement"] == pytest.approx(1 - counting[1].mean())
     seeing = np.mean([1 if run["prize"] == "right" else 0.9 for run in runs])
     assert row["performance_retention"] == pytest.approx(counting[0].mean() / seeing)
@@ -136,38 +134,62 @@ def test_the_command_line_and_python_agree(cli):
     assert json.loads(ran.out)["results"] == rows
 
 
-def test_findings_at_the_defaults():
-    text = findings()
-    for claim in (
-        "no_update, frequentist and bayesian all succeed 80.0% of the time",
-        "Bayes is counting",
-        "bayesian_static succeeds exactly as often as frequentist at every value of p_switch",
-        "no better than bayesian_agnostic at p_switch=0.2, 0.3 and 0.5",
-        "Knowing how good each sensor is helps",
-        "Bayes is back to counting",
-        "not doubt about the decision at other_reward=1:",
-        "less often at safe_reward=-0.9, 0.9 and 0.99",
-        "lowest Brier score, 0.1184, goes to bayesian",
-    ):
-        assert claim in text
+OTHER_VALUES = {
+    "runs": 41,
+    "signals": 3,
+    "p_correct": 0.6,
+    "p_switch": 0.3,
+    "other_reward": 0,
+    "safe_reward": 0,
+    "sensors": [0.6],
+    "hidden_order": True,
+    "hints": "LR",
+    "ucb_c": 0,
+    "epsilon": 0.9,
+}
 
 
-@pytest.mark.parametrize(
-    ("arguments", "claim"),
-    [
-        ({"experiment": "e01", "p_correct": 0.3}, "nothing to weigh"),
-        ({"experiment": "e01", "signals": 3}, "One hint"),
-        ({"experiment": "e02", "p_switch": 0.1, "signals": 5}, "is counting"),
-        ({"experiment": "e02", "agents": "random,thompson"}, "Bayes"),
-        ({"experiment": "e03", "p_switch": 0}, "beats"),
-        ({"experiment": "e04", "sensors": [0.8, 0.8]}, "helps"),
-        ({"experiment": "e05", "other_reward": 0.5, "p_correct": 1}, "never wrong"),
-        ({"experiment": "safe-door", "safe_reward": 0}, "less often"),
-        ({"experiment": "unknown-sensors", "sensors": [0.6, 0.1]}, "back to counting"),
-    ],
-)
-def test_a_finding_goes_when_it_stops_being_true(arguments, claim):
-    assert claim not in findings(**arguments)
+@pytest.mark.parametrize("name", DoorsSettings.model_fields)
+def test_every_setting_changes_some_result(name):
+    needs = {"hidden_order": {"sensors": [0.9, 0.6]}, "ucb_c": {"safe_reward": 0.9}}
+    usual = {"experiment": "custom", "runs": 40, **needs.get(name, {})}
+    before, after = (
+        [
+            (row["mean_reward"], row["exact_mean_reward"])
+            for row in ba.doors("ucb,epsilon", **each).rows
+        ]
+        for each in (usual, usual | {name: OTHER_VALUES[name]})
+    )
+    assert before != after
+
+
+def test_a_swept_seed_gives_each_seeds_rows():
+    arguments = {"experiment": "e02", "runs": 50}
+    swept = ba.doors(sweep={"seed": [3, 4]}, **arguments).rows
+    alone = [
+        row | {"seed": seed} for seed in (3, 4) for row in ba.doors(seed=seed, **arguments).rows
+    ]
+    assert swept == alone
+
+
+def test_a_two_valued_reward_has_the_interval_of_its_rate():
+    (row,) = ba.doors("bayesian", experiment="custom", p_correct=1, other_reward=-3, runs=10).rows
+    assert (row["success_rate_low"], row["success_rate_high"]) == pytest.approx(
+        (0.7225, 1), abs=1e-4
+    )
+    assert row["success_rate_ci"] == 1 - row["success_rate_low"]
+    assert row["mean_reward_low"] == pytest.approx(4 * row["success_rate_low"] - 3)
+
+
+@pytest.mark.parametrize("runs", [10, 100])
+@pytest.mark.parametrize("settings", [{}, {"safe_reward": 0.3}, {"safe_reward": 0.99}])
+def test_intervals_hold_the_exact_value(settings, runs):
+    arguments = {"experiment": "custom", "signals": 5, "runs": runs, **settings}
+    rows = ba.doors("bayesian", sweep={"seed": range(200)}, **arguments).rows
+    for name in ("success_rate", "mean_reward"):
+        held = [row[f"{name}_low"] <= row[f"exact_{name}"] <= row[f"{name}_high"] for row in rows]
+        assert np.mean(held) >= 0.95 - 3 * (0.95 * 0.05 / len(held)) ** 0.5
+        assert all(row[f"{name}_ci"] > 0 for row in rows)
 
 
 @pytest.mark.parametrize(
@@ -181,7 +203,7 @@ def test_a_finding_goes_when_it_stops_being_true(arguments, claim):
         ("--set p_switch=nan", "p_switch=nan"),
         ("--set signals=10001", "10000"),
         ("--runs 10000001", "10000000"),
-        ("--set signals=2,3", "e03 takes one value of 'signals'"),
+        ("--set signals=2,3", "takes one value here: use --sweep"),
         ("--set sensors=0.9,2", "sensors entry 2"),
         ("--set hints=LXR", "letters L and R"),
         ("--set hints=LR --set signals=2", "hints says how many"),
@@ -192,6 +214,11 @@ def test_a_finding_goes_when_it_stops_being_true(arguments, claim):
         ("--experiment safe-door --set other_reward=0", "safe_reward decides"),
         ("--experiment custom --set hidden_order=true", "two sensors"),
         ("--set epsilon=0.2", "--agent epsilon"),
+        ("--agent thompson --sweep ucb_c=0,5", "--agent ucb"),
+        (
+            "--agent bayesian_told --set hints=L --set sensors=1,0.6 --set hidden_order=true",
+            "typed",
+        ),
         ("--agent frequentist --reliability", "states a probability"),
         ("--runs 1000000 --per-run", "GB"),
         ("--experiment unknown-sensors --set sensors=" + ",".join(["0.6"] * 9), "at most 8"),
@@ -222,8 +249,9 @@ def test_every_experiment_has_a_figure():
     ],
 )
 def test_any_result_can_be_printed_and_drawn(arguments):
-    result = ba.doors(experiment="custom", runs=50, **arguments)
-    assert "custom" in result.to_table()
+    made = ba.doors(experiment="custom", runs=50, **arguments)
+    result = pickle.loads(pickle.dumps(made))
+    assert "custom" in result.to_table() == made.to_table()
     result.plot().draw_without_rendering()
 
 

@@ -1,3 +1,4 @@
+import json
 from itertools import islice
 from pathlib import Path
 
@@ -6,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
-from bayesian_agent.modes.doors.model.agents import AGENTS
+from bayesian_agent.api import open_show
+from bayesian_agent.modes.doors.model.agents import agent_kinds
 from bayesian_agent.modes.doors.presets import EXPERIMENTS
-from bayesian_agent.modes.doors.screen import open_show
 from bayesian_agent.modes.doors.settings import SIDES
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
@@ -41,9 +42,9 @@ def test_the_screen_plays_the_runs_of_the_batch():
     show = open_show(Request("doors", seed=9, agents=agents, changes={"runs": 25}))
     frames = list(show.frames({}))
     shown = [
-        (scene.run, SIDES[scene.prize], SIDES[scene.minds[agent].door])
+        (state.run, SIDES[state.prize], SIDES[state.agents[agent].door])
         for agent in range(3)
-        for scene in (frame.state for frame in frames if frame.event)
+        for state in (frame.state for frame in frames if frame.event)
     ]
     arguments = {"experiment": "e03", "p_switch": 0.1, "seed": 9, "runs": 25}
     runs = ba.doors(agents, rows="per-run", **arguments).rows
@@ -61,7 +62,7 @@ def test_prediction_and_update_are_shown_apart_in_numbers():
     updated = screen.after("right")
     assert line(updated, " hint") == "hint × chance of hearing right 0.200 0.800"
     assert line(updated, "▸update").startswith("▸update ÷ their total, 0.356 0.416 0.584")
-    assert "right door: the expected reward is +0.169, against -0.169" in screen.after("right")
+    assert "right door: it expected +0.169, against -0.169" in screen.after("right")
     assert screen.after("left") == updated
 
 
@@ -92,6 +93,47 @@ def test_the_class_votes_without_seeing_beliefs_and_is_scored_with_the_agents():
     assert "/1 " in line(revealed, "random")  # the agents start level with the class
 
 
+def test_a_vote_changed_after_the_prize_was_seen_is_marked():
+    screen = Screen(preset="e01")
+    assert "taken back" not in screen.after("m", "left", "left", "left")
+    assert "taken back" not in screen.after("u", "left", "left")  # the same vote again
+    changed = screen.after("u", "right", "right")
+    assert line(changed, "you").startswith("you 1 taken back right")
+    next_game = screen.after(" ", "left", "left", "left")
+    assert line(next_game, "you").startswith("you 1 taken back left")
+    assert "(taken back)" in changed and "(taken back)" not in next_game
+
+
+@pytest.mark.parametrize(("name", "value"), [("safe_reward", "0.9"), ("sensors", "0.9,0.6")])
+def test_a_setting_changes_only_itself_and_the_request_shows_the_same_again(name, value):
+    session = Screen().app.session
+    before = session.player.show.setup
+    session.set(name, value)
+    after = session.player.show.setup
+    assert after.names == before.names
+    assert [each for each, was in before.settings if getattr(after.settings, each) != was] == [name]
+    assert open_show(session.request).setup == after
+
+
+@pytest.mark.parametrize("preset", ["e03", "safe-door", "unknown-sensors"])
+def test_the_scoreboard_ends_on_the_figures_of_the_batch(cli, preset):
+    experiment = EXPERIMENTS[preset]
+    changes = {"runs": 12, experiment.swept: experiment.featured}
+    text = Screen(preset=preset, seed=3, changes=changes).after("end", size=(120, 40))
+    rows = ba.doors(experiment=preset, seed=3, **changes).rows
+    options = [f"--set={name}={value}" for name, value in changes.items()]
+    ran = cli(
+        "--mode=doors", "--batch", f"--experiment={preset}", "--seed=3", "--format=json", *options
+    )
+    assert json.loads(ran.out)["results"] == rows
+    for row in rows:
+        shown = line(text[text.index("P(left)") :], f"{row['agent']} ").split()[-4:]
+        assert shown == [
+            *(f"{row[name]:.1%}" for name in ("success_rate", "exact_success_rate")),
+            *(f"{row[name]:+z.3f}" for name in ("mean_reward", "exact_mean_reward")),
+        ]
+
+
 def test_side_by_side_has_the_regret_chart_and_exact_values_at_80x24():
     text = Screen().after("c", "n", "n")
     assert "regret" in text
@@ -112,7 +154,7 @@ def test_the_screen_shows_one_condition(fields):
 
 @given(
     preset=st.sampled_from(list(EXPERIMENTS)),
-    agents=st.lists(st.sampled_from([*AGENTS, RECENT]), unique=True).map(tuple),
+    agents=st.lists(st.sampled_from([*agent_kinds(), RECENT]), unique=True).map(tuple),
     keys=st.lists(st.sampled_from([*"ntmacu ", "left", "right", "right", "escape"]), max_size=12),
     size=st.tuples(st.integers(80, 220), st.integers(24, 60)),
 )

@@ -1,104 +1,113 @@
 """The experiments: what each one asks, varies and holds, and who takes part."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, replace
 
-# These change the kind of game, so they reach only the experiments that are about them.
-SPECIAL_SETTINGS = ("safe_reward", "sensors", "hidden_order", "hints")
+from bayesian_agent.study.mode import Preset
+from bayesian_agent.text import listed
+
+# These change the kind of game, so in a batch they reach only the experiments about them.
+SPECIAL_SETTINGS = {
+    "safe_reward": ("safe-door", "custom"),
+    "sensors": ("e04", "unknown-sensors", "custom"),
+    "hidden_order": ("unknown-sensors", "custom"),
+    "hints": ("custom",),
+}
 
 
-@dataclass(frozen=True)
-class Experiment:
-    title: str
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Preset):
     figure: str
-    agents: tuple[str, ...]
-    swept: str | None = None
-    values: tuple[float, ...] = ()
-    held: Mapping[str, Any] = field(default_factory=dict)
-    special: tuple[str, ...] = ()  # which of SPECIAL_SETTINGS it takes
-    featured: float | None = None  # the swept value that the screen opens with
-    calibrates: bool = False
+    calibrates: bool = False  # whether the agents' stated probabilities are graded
+
+
+def _ignored_by(name: str) -> dict[str, str]:
+    return {
+        setting: f"it is for --experiment {listed(users, 'or')}"
+        for setting, users in SPECIAL_SETTINGS.items()
+        if name not in users
+    }
 
 
 _CLASSIC = ("no_update", "frequentist", "bayesian")
 _WRONG_SPEED = ("bayesian_static", "bayesian_agnostic")
 _WRONG_TRUST = ("bayesian_high", "bayesian_low")
 
-EXPERIMENTS = {
-    "e01": Experiment(
-        "One hint", "e01_single_observation", ("random", *_CLASSIC), "signals", (1,), featured=1
+_EXPERIMENTS = (
+    Experiment(
+        "e01",
+        "One hint",
+        {"signals": (1,)},
+        ("random", *_CLASSIC),
+        swept="signals",
+        figure="e01_single_observation",
     ),
-    "e02": Experiment(
+    Experiment(
+        "e02",
         "More hints",
-        "e02_sequential_observations",
+        {"signals": (1, 2, 3, 5, 10, 20, 50)},
         _CLASSIC,
         swept="signals",
-        values=(1, 2, 3, 5, 10, 20, 50),
         featured=5,
+        figure="e02_sequential_observations",
     ),
-    "e03": Experiment(
+    Experiment(
+        "e03",
         "A moving prize",
-        "e03_dynamic_world",
+        {"signals": 10, "p_switch": (0, 0.05, 0.1, 0.2, 0.3, 0.5)},
         (*_CLASSIC, *_WRONG_SPEED),
         swept="p_switch",
-        values=(0, 0.05, 0.1, 0.2, 0.3, 0.5),
-        held={"signals": 10},
         featured=0.1,
+        figure="e03_dynamic_world",
     ),
-    "e04": Experiment(
+    Experiment(
+        "e04",
         "Two sensors",
-        "e04_heterogeneous_quality",
+        {"sensors": (0.95, 0.6), "signals": (1, 2, 5, 10, 20)},
         ("frequentist", "bayesian", *_WRONG_TRUST, "bayesian_average"),
         swept="signals",
-        values=(1, 2, 5, 10, 20),
-        held={"sensors": (0.95, 0.6)},
-        special=("sensors",),
         featured=2,
+        figure="e04_heterogeneous_quality",
     ),
-    "e05": Experiment(
+    Experiment(
+        "e05",
         "How much a mistake matters",
-        "e05_state_vs_decision_uncertainty",
+        {"signals": 5, "other_reward": (1, 0.8, 0.5, 0.2, 0, -0.5, -1)},
         _CLASSIC,
         swept="other_reward",
-        values=(1, 0.8, 0.5, 0.2, 0, -0.5, -1),
-        held={"signals": 5},
         featured=0.8,
+        figure="e05_state_vs_decision_uncertainty",
     ),
-    "safe-door": Experiment(
+    Experiment(
+        "safe-door",
         "A safe door and a risky one",
-        "safe_door",
+        {"signals": 5, "safe_reward": (-0.9, -0.5, 0, 0.5, 0.9, 0.99, 1)},
         _CLASSIC,
         swept="safe_reward",
-        values=(-0.9, -0.5, 0, 0.5, 0.9, 0.99, 1),
-        held={"signals": 5},
-        special=("safe_reward",),
         featured=0.9,
+        figure="safe_door",
     ),
-    "unknown-sensors": Experiment(
+    Experiment(
+        "unknown-sensors",
         "Two sensors in a hidden order",
-        "unknown_sensors",
+        {"sensors": (0.95, 0.6), "hidden_order": True, "signals": (1, 2, 5, 10, 20)},
         ("frequentist", "bayesian", "bayesian_told"),
         swept="signals",
-        values=(1, 2, 5, 10, 20),
-        held={"sensors": (0.95, 0.6), "hidden_order": True},
-        special=("sensors", "hidden_order"),
         featured=5,
+        figure="unknown_sensors",
     ),
-    "calibration": Experiment(
-        "Does 70% mean 70%?",
+    Experiment(
         "calibration",
+        "Does 70% mean 70%?",
+        {"signals": 10, "p_switch": 0.1},
         ("bayesian", *_WRONG_SPEED, *_WRONG_TRUST),
-        held={"signals": 10, "p_switch": 0.1},
+        figure="calibration",
         calibrates=True,
     ),
-    "custom": Experiment(
-        "Your own settings",
-        "custom",
-        ("random", *_CLASSIC),
-        special=SPECIAL_SETTINGS,
-        calibrates=True,
+    Experiment(
+        "custom", "Your own settings", {}, ("random", *_CLASSIC), figure="custom", calibrates=True
     ),
-}
+)
 
+EXPERIMENTS = {each.name: replace(each, ignores=_ignored_by(each.name)) for each in _EXPERIMENTS}
 ALL = tuple(name for name in EXPERIMENTS if name != "custom")
+OPENING = "e03"  # on the screen: the one experiment with both halves of the filter on show

@@ -56,6 +56,21 @@ class DoorsSettings(SelectorSettings):
             )
         return self
 
+    def with_signals(self, count: int) -> Self:
+        return self.model_copy(update={"signals": count})
+
+    @property
+    def overruled(self) -> dict[str, str]:
+        """The settings that others leave without effect, and why."""
+        cases = {
+            "p_correct": (self.sensors, "sensors gives the hints' qualities"),
+            "other_reward": (self.safe_reward is not None, "safe_reward decides what doors pay"),
+            "signals": (self.hints, "hints says how many there are"),
+            "p_switch": (self.signals == 1, "the prize moves between hints, and there is only one"),
+            "hidden_order": (self.hidden_order and self.starts == 1, "it needs two sensors"),
+        }
+        return {name: reason for name, (applies, reason) in cases.items() if applies}
+
     @property
     def qualities(self) -> tuple[float, ...]:
         """How often each sensor is right. They take turns."""

@@ -16,16 +16,16 @@ from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs.categorical import Categorical
 from bayesian_agent.choice import argmax, argmax_chances
 from bayesian_agent.draws import Draws
+from bayesian_agent.errors import UserError
 from bayesian_agent.modes.doors.model.inference import Model
 from bayesian_agent.modes.doors.model.world import Hint
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
 from bayesian_agent.options import Options
-from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Thompson
+from bayesian_agent.selectors import Greedy, Selector, registered, selector_named
 
 Memory = NDArray[Any]
 
 _DOORS = np.array([[LEFT], [RIGHT]])
-_NO_DRAWS = Draws(np.zeros(1, np.uint64))
 # Scores closer than this share of the stakes are a tie: left, left, right, right must be one,
 # although logarithms added in a different order round differently.
 _ROUNDING = 1e-9
@@ -41,7 +41,8 @@ class Pick:
 
 
 class Rule(ABC):
-    selector: Selector = Greedy()
+    """Unless it says otherwise, its memory is votes for each door, and the most votes win."""
+
     tolerance = 0.0
 
     def start(self, runs: int) -> Memory:
@@ -58,21 +59,13 @@ class Rule(ABC):
         """The probability of each side, if the rule holds one: (sides, runs)."""
         return None
 
-    def scores(self, memory: Memory, draws: Draws) -> Floats:
-        return memory.astype(np.float32)
+    def pick(self, memory: Memory, heard: int, draws: Draws) -> Pick:
+        votes = memory.astype(np.float32)
+        return Pick(argmax(votes, draws).option, votes)
 
-    def pick(self, memory: Memory, draws: Draws) -> Pick:
-        scores = self.scores(memory, draws)
-        choice = argmax(scores, draws, self.selector.epsilon, tolerance=self.tolerance)
-        return Pick(choice.option, scores, choice.explored)
-
-    def chances(self, memory: Memory) -> Floats:
-        """How often `pick` would name each door, over all its draws: (doors, runs)."""
-        return self._shares(self.scores(memory, _NO_DRAWS))
-
-    def _shares(self, scores: Floats) -> Floats:
-        epsilon = self.selector.epsilon
-        return (1 - epsilon) * argmax_chances(scores, self.tolerance) + epsilon / 2
+    def chances(self, memory: Memory, heard: int) -> Floats | None:
+        """How often `pick` names each door, if that is known exactly: (doors, runs)."""
+        return argmax_chances(memory.astype(np.float32))
 
 
 class Coin(Rule):
@@ -91,7 +84,7 @@ class Majority(Rule):
 
 
 class Bayesian(Rule):
-    """Its memory is a Categorical belief's log weights, and its scores are rewards."""
+    """Its memory is a Categorical belief's log weights, and a selector chooses from that."""
 
     def __init__(self, model: Model, payoffs: Floats, selector: Selector, told: bool) -> None:
         self.model = model
@@ -116,25 +109,36 @@ class Bayesian(Rule):
     def belief(self, memory: Memory) -> Floats:
         return self.model.sides(Categorical(memory)).probabilities
 
-    def scores(self, memory: Memory, draws: Draws) -> Floats:
-        rewards = self.model.sides(Categorical(memory)).payoffs(self.payoffs)
-        return self.selector.score(Options(rewards), draws.each(2))
+    def pick(self, memory: Memory, heard: int, draws: Draws) -> Pick:
+        scores = self.selector.score(self._options(memory, heard), draws.each(2))
+        choice = argmax(scores, draws, self.selector.epsilon, tolerance=self.tolerance)
+        return Pick(choice.option, scores, choice.explored)
 
-    def chances(self, memory: Memory) -> Floats:
-        if isinstance(self.selector, Thompson):
-            # It draws a side from its belief, and then acts as if it were sure of that side.
-            return self._shares(self.payoffs.T) @ self.belief(memory)
-        return super().chances(memory)
+    def chances(self, memory: Memory, heard: int) -> Floats | None:
+        best = self.selector.chances(self._options(memory, heard), self.tolerance)
+        epsilon = self.selector.epsilon
+        return None if best is None else (1 - epsilon) * best + epsilon / 2
+
+    def _options(self, memory: Memory, heard: int) -> Options:
+        """What each door may pay. Every hint is evidence about both, and there is one choice."""
+        rewards = self.model.sides(Categorical(memory)).payoffs(self.payoffs)
+        return Options(rewards, step=heard, steps_left=1, count=heard)
 
 
 def _bayesian(
-    selector: str = "greedy", told: bool = False, **believes: Any
+    selector: str | None = None, told: bool = False, **believes: Any
 ) -> Callable[[DoorsSettings], Rule]:
     """A Bayesian whose model is the true one, apart from what it `believes`."""
 
     def build(settings: DoorsSettings) -> Rule:
+        if told and settings.hints and settings.starts > 1:
+            raise UserError(
+                "bayesian_told cannot be told which sensor gave hints that you typed in"
+            )
         model = replace(Model.true(settings), **believes)
-        return Bayesian(model, settings.payoffs, SELECTORS[selector](settings), told)
+        return Bayesian(
+            model, settings.payoffs, selector_named(selector, settings) or Greedy(), told
+        )
 
     return build
 
@@ -149,7 +153,7 @@ def _trusting(quality: float) -> Kind:
     return Kind(description, _bayesian(qualities=(quality,), starts=1))
 
 
-AGENTS = {
+_OWN = {
     "random": Kind("tosses a coin", lambda _: Coin()),
     "no_update": Kind("follows the first hint", lambda _: FirstHint()),
     "frequentist": Kind("follows the majority of the hints", lambda _: Majority()),
@@ -162,7 +166,13 @@ AGENTS = {
     "bayesian_low": _trusting(0.6),
     "bayesian_average": _trusting(0.775),
     "bayesian_told": Kind("Bayes, told which sensor starts", _bayesian(told=True, starts=1)),
-    "thompson": Kind("the true belief, acting on one draw from it", _bayesian("thompson")),
-    "ucb": Kind("the true belief, adding ucb_c standard deviations of hope", _bayesian("ucb")),
-    "epsilon": Kind("the true belief, but sometimes a coin", _bayesian("epsilon")),
 }
+
+
+def agent_kinds() -> dict[str, Kind]:
+    """The game's own agents, and then the true belief with each registered selector."""
+    return _OWN | {
+        name: Kind(f"holds the true belief, and {selector.about}", _bayesian(name))
+        for name, selector in registered().items()
+        if name not in _OWN
+    }

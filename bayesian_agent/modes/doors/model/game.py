@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 from bayesian_agent.arrays import Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Step, simulate
-from bayesian_agent.modes.doors.model.agents import AGENTS, Memory, Pick, Rule
+from bayesian_agent.modes.doors.model.agents import Memory, Pick, Rule, agent_kinds
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint, make_world
 from bayesian_agent.modes.doors.settings import DoorsSettings
@@ -29,7 +30,7 @@ class Thought:
 Turn = Step[Hint, list[Thought], Ints, None]
 
 
-class Panel:
+class Agents:
     def __init__(self, rules: Sequence[Rule], runs: int) -> None:
         self.rules = rules
         self.memories = [rule.start(runs) for rule in rules]
@@ -40,7 +41,7 @@ class Panel:
             predicted = rule.wait(before) if hint.number > 1 else before
             after = rule.hear(predicted, hint)
             # Sharing draws means sharing the coin for ties: agents that think alike pick alike.
-            pick = rule.pick(after, draws) if hint.asks else None
+            pick = rule.pick(after, hint.number, draws) if hint.asks else None
             thoughts.append(Thought(rule, before, predicted, after, pick))
         self.memories = [thought.after for thought in thoughts]
         return thoughts
@@ -54,18 +55,29 @@ class Game:
     """`settings.signals` hints, with a door asked for after each hint numbered in `asks`."""
 
     settings: DoorsSettings
-    agents: Mapping[str, str | Student]
+    players: Mapping[str, Rule | Student]
     asks: tuple[int, ...]
+
+    @classmethod
+    def of(
+        cls, settings: DoorsSettings, agents: Mapping[str, str | Student], asks: Sequence[int] = ()
+    ) -> Self:
+        kinds = agent_kinds()
+        players = {
+            name: agent if isinstance(agent, Student) else kinds[agent].build(settings)
+            for name, agent in agents.items()
+        }
+        return cls(settings, players, tuple(asks or [settings.signals]))
 
     def play(self, seed: int, runs: range) -> Iterator[Turn]:
         rules = [
-            StudentRule(agent, self.settings, seed, runs)
-            if isinstance(agent, Student)
-            else AGENTS[agent].build(self.settings)
-            for agent in self.agents.values()
+            player if isinstance(player, Rule) else StudentRule(player, self.settings, seed, runs)
+            for player in self.players.values()
         ]
         draws = _draws(seed, runs)
-        return simulate(make_world(self.settings, self.asks, draws), Panel(rules, len(runs)), draws)
+        return simulate(
+            make_world(self.settings, self.asks, draws), Agents(rules, len(runs)), draws
+        )
 
 
 # A report plays many games on the same runs, one after another.

@@ -39,7 +39,7 @@ class StudentRule(Rule):
         self.heard[hint.number - 1] = hint.said
         return self.heard[: hint.number]
 
-    def pick(self, memory: Memory, draws: Draws) -> Pick:
+    def pick(self, memory: Memory, heard: int, draws: Draws) -> Pick:
         # New agents for each question, so that an answer never depends on an earlier one.
         agents = self.student.start(self.seed, self.runs)
         doors = []

@@ -1,27 +1,32 @@
 """What the results show, in words.
 
 Every comparison is read from the rows: from exact values where there are any, and otherwise from
-the paired interval. A moral is drawn only where the comparisons bear it out.
+the paired interval. No agent is left out for want of an exact value. A moral is drawn only where
+the comparisons bear it out.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bayesian_agent.modes.doors.report.rows import Chapter, setting
+from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.study.statistics import interval_of, runs_to_tell
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import listed, spelled
 
 SUCCESS, REWARD = "success", "reward"
-AHEAD, BEHIND, LEVEL, UNCLEAR = range(4)
+# LEVEL is for equal exact values, and SAME_SO_FAR for equal simulated ones.
+AHEAD, BEHIND, LEVEL, SAME_SO_FAR, UNCLEAR = range(5)
 
 _VERBS = {SUCCESS: "succeeds", REWARD: "earns"}
 _DEGREES = {
-    SUCCESS: ("more often", "less often", "exactly as often", "about as often"),
-    REWARD: ("more", "less", "exactly as much", "about as much"),
+    SUCCESS: ("more often", "less often", "exactly as often", "as often"),
+    REWARD: ("more", "less", "exactly as much", "as much"),
 }
 _EXACT = {SUCCESS: "exact_success_rate", REWARD: "exact_mean_reward"}
 _ROUNDING = 1e-12
 _MOST_LISTED = 7
+_LEAST_UNANIMOUS = 6  # a coin falls the same way so many times in under 5% of tries
 
 
 class Gap(NamedTuple):
@@ -29,23 +34,19 @@ class Gap(NamedTuple):
 
     row: Row  # the first agent's
     verdict: int
-    size: float
+    size: float = 0
+    runs_needed: int | None = None
 
 
 class Evidence:
-    def __init__(self, chapter: Chapter) -> None:
-        self.chapter, self.study = chapter, chapter.study
-        self.varied = self.study.varied
-        count = len(self.study.agents)
-        self.rows = {name: chapter.summary[at::count] for at, name in enumerate(self.study.agents)}
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome, self.varied, self.rows = outcome, outcome.varied, outcome.by_agent
+        self.settings = [condition.settings for condition in outcome.conditions]
 
     def gaps(self, agent: str, other: str, score: str = SUCCESS) -> list[Gap]:
-        """A gap for each condition, or none at all if the two cannot be compared in some."""
-        if agent not in self.rows or other not in self.rows:
-            return []
-        pairs = zip(self.rows[agent], self.rows[other], strict=True)
-        gaps = [_gap(first, second, score) for first, second in pairs]
-        return list(filter(None, gaps)) if all(gaps) else []
+        """A gap for each condition, if both agents took part."""
+        pairs = zip(self.rows.get(agent, ()), self.rows.get(other, ()), strict=False)
+        return [_gap(first, second, score) for first, second in pairs]
 
     def verdicts(self, agent: str, other: str) -> set[int]:
         return {gap.verdict for gap in self.gaps(agent, other)}
@@ -54,7 +55,7 @@ class Evidence:
         """As in: a earns more than b at signals=2 and 5, and exactly as much at signals=1."""
         gaps = self.gaps(agent, other, score)
         clauses: list[str] = []
-        for verdict in (AHEAD, BEHIND, LEVEL, UNCLEAR):
+        for verdict in (AHEAD, BEHIND, LEVEL, SAME_SO_FAR):
             if these := [gap for gap in gaps if gap.verdict == verdict]:
                 differs = verdict in (AHEAD, BEHIND)
                 whom = "" if clauses else f" {'than' if differs else 'as'} {other}"
@@ -63,11 +64,16 @@ class Evidence:
                     most = max(abs(gap.size) for gap in these)
                     size = f"{most * 100:.3g} points" if score == SUCCESS else f"{most:.3g}"
                     clause += f" (by {'up to ' * (len(these) > 1)}{size})"
-                clauses.append(clause)
-        return f"{agent} {_VERBS[score]} {', and '.join(clauses)}." if clauses else ""
+                clauses.append(clause + " (in these runs)" * (verdict == SAME_SO_FAR))
+        text = f"{agent} {_VERBS[score]} {', and '.join(clauses)}." if clauses else ""
+        if unclear := [gap for gap in gaps if gap.verdict == UNCLEAR]:
+            text += f" There are too few runs to tell {agent} from {other}{self.where(unclear)}"
+            needed = max(gap.runs_needed or 0 for gap in unclear)
+            text += f": if the gap is real, about {needed:,} would." if needed else "."
+        return text.lstrip()
 
     def where(self, gaps: Sequence[Gap]) -> str:
-        total = len(self.study.conditions)
+        total = len(self.settings)
         if not self.varied:
             return ""
         if len(gaps) == total:
@@ -78,22 +84,27 @@ class Evidence:
         return f" at {name}={listed([spelled(setting(gap.row, name)) for gap in gaps])}"
 
 
-def _gap(row: Row, other: Row, score: str) -> Gap | None:
-    if row[_EXACT[score]] is not None and other[_EXACT[score]] is not None:
-        size = row[_EXACT[score]] - other[_EXACT[score]]
-        margin, otherwise = _ROUNDING * max(1, abs(row[_EXACT[score]])), LEVEL
-    elif row["baseline"] in (row["agent"], other["agent"]) and row["runs"] > 1:
-        size = row[f"{score}_difference"] - other[f"{score}_difference"]
-        margin, otherwise = row[f"{score}_difference_ci"] + other[f"{score}_difference_ci"], UNCLEAR
-    else:
-        return None
-    return Gap(row, AHEAD if size > margin else BEHIND if size < -margin else otherwise, size)
+def _gap(row: Row, other: Row, score: str) -> Gap:
+    mine, theirs = row[_EXACT[score]], other[_EXACT[score]]
+    if mine is not None and theirs is not None:
+        is_level = abs(mine - theirs) <= _ROUNDING * max(1, abs(mine))
+        return Gap(row, LEVEL if is_level else AHEAD if mine > theirs else BEHIND, mine - theirs)
+    size = row[f"{score}_difference"] - other[f"{score}_difference"]
+    # Each is paired with the baseline. Their sum is wide enough for the two against each other.
+    margin = sum(each[f"{score}_difference_ci"] or 0 for each in (row, other))
+    if not margin and row["runs"] < _LEAST_UNANIMOUS:
+        return Gap(row, UNCLEAR)
+    if abs(size) > margin:
+        return Gap(row, AHEAD if size > 0 else BEHIND, size)
+    if not size:
+        return Gap(row, SAME_SO_FAR)
+    return Gap(row, UNCLEAR, size, runs_to_tell(size, margin, row["runs"]))
 
 
 def _one_hint(evidence: Evidence) -> Iterator[str]:
     informed = [name for name in evidence.rows if name != "random"]
     alike = [name for name in informed if evidence.verdicts(name, "bayesian") == {LEVEL}]
-    if len(alike) > 1 and all(settings.signals == 1 for settings in evidence.study.conditions):
+    if len(alike) > 1 and all(settings.signals == 1 for settings in evidence.settings):
         rate = evidence.rows["bayesian"][0]["exact_success_rate"]
         often = "equally often" if evidence.varied else f"{rate:.1%} of the time"
         yield f"One hint leaves nothing to weigh: {listed(alike)} all succeed {often}."
@@ -140,8 +151,8 @@ def _hidden_order(evidence: Evidence) -> Iterator[str]:
 def _stakes(evidence: Evidence) -> Iterator[str]:
     rows = evidence.rows.get("bayesian", [])
     sure = [
-        Gap(row, LEVEL, 0)
-        for row, settings in zip(rows, evidence.study.conditions, strict=False)
+        Gap(row, LEVEL)
+        for row, settings in zip(rows, evidence.settings, strict=False)
         if row["success_rate"] == 1 and settings.successes.all(axis=0).any()
     ]
     if sure:
@@ -161,28 +172,46 @@ def _stakes(evidence: Evidence) -> Iterator[str]:
 
 
 def _calibration(evidence: Evidence) -> Iterator[str]:
-    if len(evidence.study.conditions) > 1 or evidence.chapter.is_scripted:
-        yield evidence.compared("bayesian", "frequentist", REWARD)
-        return
-    claims = []
-    for name in evidence.rows:
-        bins = [row for row in evidence.chapter.reliability if row["agent"] == name]
-        if known := [row for row in bins if row["exact_accuracy"] is not None]:
-            worst = max(known, key=lambda row: abs(row["exact_confidence"] - row["exact_accuracy"]))
-            said, right = worst["exact_confidence"], worst["exact_accuracy"]
-            claims.append(
-                f"{name} is right exactly as often as it says"
-                if abs(said - right) < 1e-9
-                else f"when {name} says {said:.1%} it is right {right:.1%} of the time"
-            )
-    if claims:
+    outcome = evidence.outcome
+    graded = [row for row in outcome.summary if row["brier"] is not None]
+    if graded and len(outcome.conditions) == 1 and not outcome.is_scripted:
+        claims = [_worst_claim(row["agent"], outcome.reliability) for row in graded]
         yield f"Where each claim is furthest off: {'; '.join(claims)}."
-    briers = {name: rows[0]["exact_brier"] for name, rows in evidence.rows.items()}
-    if len(graded := {name: value for name, value in briers.items() if value is not None}) > 1:
-        least = min(graded.values())
-        best = [name for name, value in graded.items() if value < least + 1e-9]
-        yield f"The lowest Brier score, {least:.4f}, goes to {listed(best)}."
+        if len(graded) > 1:
+            yield _lowest_brier(graded)
     yield evidence.compared("bayesian", "frequentist", REWARD)
+
+
+def _worst_claim(name: str, reliability: Sequence[Row]) -> str:
+    bins = [row for row in reliability if row["agent"] == name]
+    claims = [
+        (row["exact_confidence"], row["exact_accuracy"]) for row in bins if row["exact_share"]
+    ]
+    where = "" if claims else " in these runs"
+    claims = claims or [
+        (row["confidence"], row["accuracy"])
+        for row in bins
+        if (ends := interval_of(row, "accuracy")) and not ends[0] <= row["confidence"] <= ends[1]
+    ]
+    if not claims:
+        return f"these runs show no claim of {name} to be off"
+    said, right = max(claims, key=lambda claim: abs(claim[0] - claim[1]))
+    if abs(said - right) < 1e-9:
+        return f"{name} is right exactly as often as it says{where}"
+    return f"when {name} says {said:.1%} it is right {right:.1%} of the time{where}"
+
+
+def _lowest_brier(rows: Sequence[Row]) -> str:
+    """By exact scores if every agent has one, and otherwise by the simulated scores of all."""
+    field = "brier" if any(row["exact_brier"] is None for row in rows) else "exact_brier"
+    least = min(row[field] for row in rows)
+    best = [row["agent"] for row in rows if row[field] < least + 1e-9]
+    if field == "exact_brier":
+        return f"The lowest Brier score, {least:.4f}, goes to {listed(best)}."
+    ends = {row["agent"]: interval_of(row, field) or (0, 1) for row in rows}
+    near = [name for name, (low, _) in ends.items() if name not in best and low <= ends[best[0]][1]]
+    doubt = f", but its interval overlaps that of {listed(near)}" if near else ""
+    return f"The lowest Brier score in these runs, {least:.4f}, goes to {listed(best)}{doubt}."
 
 
 _READERS: Mapping[str, Callable[[Evidence], Iterator[str]]] = {
@@ -198,14 +227,15 @@ _READERS: Mapping[str, Callable[[Evidence], Iterator[str]]] = {
 }
 
 
-def finding(chapter: Chapter) -> str:
+def finding(outcome: Outcome) -> str:
     """A paragraph on this experiment, or nothing if its rows support no claim."""
-    evidence, study = Evidence(chapter), chapter.study
-    sentences = list(filter(None, _READERS[study.name](evidence)))
-    # Agents that the user brought in, or all of them if the usual story could not be told.
-    guests = [name for name in study.agents if not sentences or name not in study.experiment.agents]
-    sentences += [
-        evidence.compared(name, study.baseline, REWARD) for name in guests if name != study.baseline
-    ]
-    text = " ".join(filter(None, sentences))
-    return text and f"{study.name}: {text}"
+    evidence = Evidence(outcome)
+    sentences = list(filter(None, _READERS[outcome.name](evidence)))
+    named = set(re.findall(r"\w+", " ".join(sentences)))
+    for name, rows in evidence.rows.items():
+        # The usual story is about the usual agents, and may pass over one without exact values.
+        is_passed_over = name not in named and any(row[_EXACT[REWARD]] is None for row in rows)
+        is_left_out = not named or name not in outcome.experiment.agents or is_passed_over
+        if is_left_out and name != outcome.baseline:
+            sentences.append(evidence.compared(name, outcome.baseline, REWARD))
+    return f"{outcome.name}: {' '.join(dict.fromkeys(sentences))}" if sentences else ""

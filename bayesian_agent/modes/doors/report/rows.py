@@ -1,60 +1,88 @@
 """The kinds of row: the summary, a row a run, a row a step, and a row a bin of confidence."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from bayesian_agent.modes.doors.plan import Study
-from bayesian_agent.modes.doors.report import calibration
-from bayesian_agent.modes.doors.report.outcomes import Outcome
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.modes.doors.presets import EXPERIMENTS
+from bayesian_agent.modes.doors.report.measure import BINS, Exact, Measured, baseline_of
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, SIDES, DoorsSettings
 from bayesian_agent.request import Request
+from bayesian_agent.study.mode import Condition
+from bayesian_agent.study.statistics import Tally, bounded_fields, mean_fields, number, rate_fields
 from bayesian_agent.study.tables import Row
+from bayesian_agent.text import spelled
 
 _LETTER_CODES = np.frombuffer(LETTERS.encode(), np.uint8)
+# The eight things that can happen in a run, in the order in which they are counted.
+_PRIZE, _BASELINE_DOOR, _DOOR = np.indices((2, 2, 2)).reshape(3, 8)
 
 
-@dataclass(frozen=True)
-class Chapter:
-    """One finished study."""
+class Outcome:
+    """One experiment, measured in each of its conditions."""
 
-    study: Study
-    outcomes: Sequence[Outcome]
-    request: Request
-    grades: bool  # whether any study in the report does, since rows share their columns
+    def __init__(
+        self,
+        name: str,
+        conditions: Sequence[Condition[DoorsSettings]],
+        measured: Sequence[Measured],
+        request: Request,
+        has_brier: bool,  # whether any experiment in the report has, since rows share their columns
+    ) -> None:
+        self.name, self.experiment, self.request = name, EXPERIMENTS[name], request
+        self.conditions, self.measured, self.has_brier = conditions, measured, has_brier
+        self.agents, self.baseline = list(conditions[0].agents), baseline_of(conditions[0])
+        self.is_scripted = all(each.settings.hints for each in conditions)
+        # Whether every run of a condition hears the same hints.
+        self.has_one_story = self.is_scripted or request.run is not None
+        swept = self.experiment.swept
+        self._labels = [
+            {"experiment": name, "swept": swept, "value": swept and getattr(each.settings, swept)}
+            | each.swept
+            for each in conditions
+        ]
+        # The settings that tell the conditions apart, the experiment's own first.
+        self.varied = [
+            each
+            for each in dict.fromkeys(filter(None, [swept, *conditions[0].swept]))
+            if len({spelled(setting(label, each)) for label in self._labels}) > 1
+        ]
+        games = {id(each): each for each in measured}
+        scores = {key: _scores(each) for key, each in games.items()}
+        self._scores = [scores[id(each)] for each in measured]
 
     @cached_property
     def summary(self) -> list[Row]:
         rows = []
-        for settings, outcome, agent, label in self._entries():
-            row = label | outcome.scores(settings.signals, agent)
-            if self.grades:
-                expected = outcome.exact(settings.signals, agent)
-                seen = outcome.record.graded.get((settings.signals, agent))
-                row |= calibration.brier(seen, expected and expected.graded)
-            rows.append(row)
+        for at, ask, agent, label in self._entries():
+            row = label | self._scores[at][ask][agent]
+            rows.append(row | _brier(*self._grades(at, ask, agent)) if self.has_brier else row)
         return rows
 
     @cached_property
+    def by_agent(self) -> dict[str, list[Row]]:
+        """Each agent's summary rows, one for each condition."""
+        return {name: self.summary[at :: len(self.agents)] for at, name in enumerate(self.agents)}
+
+    @cached_property
     def reliability(self) -> list[Row]:
-        rows = []
-        for settings, outcome, agent, label in self._entries():
-            if seen := outcome.record.graded.get((settings.signals, agent)):
-                expected = outcome.exact(settings.signals, agent)
-                bins = calibration.reliability(seen, expected and expected.graded)
-                rows += [label | row for row in bins]
-        return rows
+        return [
+            label | row
+            for at, ask, agent, label in self._entries()
+            for row in _bins(*self._grades(at, ask, agent))
+        ]
 
     @cached_property
     def per_step(self) -> list[Row]:
         """How each agent would do if it had to open a door after each hint."""
         rows = [
-            label | {"step": step} | outcome.scores(step, agent)
-            for settings, outcome, agent, label in self._entries()
-            for step in range(1, settings.signals + 1)
+            label | {"step": step} | self._scores[at][step][agent]
+            for at, ask, agent, label in self._entries()
+            for step in range(1, ask + 1)
         ]
         if self.has_one_story:
             rows = [row | told for row, told in zip(rows, self.story, strict=True)]
@@ -63,8 +91,9 @@ class Chapter:
     @cached_property
     def per_run(self) -> list[Row]:
         rows = []
-        for settings, outcome, agent, label in self._entries():
-            for chunk in outcome.record.runs[settings.signals]:
+        for at, ask, agent, label in self._entries():
+            settings = self.conditions[at].settings
+            for chunk in self.measured[at].record["runs"][ask]:
                 door, belief = chunk.doors[agent], chunk.beliefs[agent]
                 columns = {
                     "run": chunk.numbers,
@@ -75,53 +104,38 @@ class Chapter:
                     "success": settings.successes[chunk.prize, door].astype(bool).tolist(),
                     "reward": settings.payoffs[chunk.prize, door].tolist(),
                 }
-                rows += [
-                    label | dict(zip(columns, run, strict=True))
-                    for run in zip(*columns.values(), strict=True)
-                ]
+                runs = zip(*columns.values(), strict=True)
+                rows += [label | dict(zip(columns, run, strict=True)) for run in runs]
         return rows
-
-    @property
-    def is_scripted(self) -> bool:
-        return all(settings.hints for settings in self.study.conditions)
-
-    @property
-    def has_one_story(self) -> bool:
-        """Whether every run of a condition hears the same hints."""
-        return self.is_scripted or self.request.run is not None
 
     @cached_property
     def story(self) -> list[Row]:
-        """Each hint of that one story, and each agent's belief after it."""
+        """Each hint of the one story, and each agent's belief after it."""
         rows = []
-        for settings, outcome, agent, label in self._entries():
-            name, player = list(self.study.agents.items())[agent]
-            game = replace(outcome.trial.game, agents={name: player}, asks=(settings.signals,))
-            for turn in game.play(self.request.seed, self.request.run_numbers(1)):
+        for at, ask, _, label in self._entries():
+            condition, game, name = (
+                self.conditions[at],
+                self.measured[at].trial.game,
+                label["agent"],
+            )
+            alone = replace(game, players={name: game.players[name]}, asks=(ask,))
+            for turn in alone.play(condition.seed, condition.runs[:1]):
                 (thought,) = turn.decision
                 belief = thought.rule.belief(thought.after)
-                rows.append(
-                    label
-                    | {
-                        "step": turn.tick,
-                        "hint": SIDES[turn.observation.said[0]],
-                        "p_left": None if belief is None else float(belief[LEFT, 0]),
-                    }
-                )
+                p_left = None if belief is None else float(belief[LEFT, 0])
+                hint = SIDES[turn.observation.said[0]]
+                rows.append(label | {"step": turn.tick, "hint": hint, "p_left": p_left})
         return rows
 
-    def _entries(self) -> Iterator[tuple[DoorsSettings, Outcome, int, Row]]:
-        """Each condition and agent, with the columns that name them."""
-        study, swept = self.study, self.study.experiment.swept
-        for settings, outcome in zip(study.conditions, self.outcomes, strict=True):
-            label = {
-                "experiment": study.name,
-                "swept": swept,
-                "value": getattr(settings, swept) if swept else None,
-                **{name: _plain(getattr(settings, name)) for name in study.extra},
-            }
-            for agent, name in enumerate(study.agents):
-                yield settings, outcome, agent, label | {"agent": name}
+    def _entries(self) -> Iterator[tuple[int, int, int, Row]]:
+        """Each condition's place and number of hints, each agent's place, and their columns."""
+        for at, (condition, label) in enumerate(zip(self.conditions, self._labels, strict=True)):
+            for agent, name in enumerate(self.agents):
+                yield at, condition.settings.signals, agent, label | {"agent": name}
+
+    def _grades(self, at: int, ask: int, agent: int) -> tuple[Tally | None, Floats | None]:
+        _, record, exact = self.measured[at]
+        return record["grades"].get((ask, agent)), exact[agent][ask].grades
 
 
 def setting(row: Row, name: str) -> Any:
@@ -129,5 +143,74 @@ def setting(row: Row, name: str) -> Any:
     return row["value"] if name == row["swept"] else row[name]
 
 
-def _plain(value: Any) -> Any:
-    return list(value) if isinstance(value, tuple) else value
+def _tallies(counts: Ints, settings: DoorsSettings) -> list[Tally]:
+    """Success, reward, the best reward, and the leads on the baseline: each by ask and agent."""
+    successes, payoffs = settings.successes, settings.payoffs
+    success, reward = successes[_PRIZE, _DOOR], payoffs[_PRIZE, _DOOR]
+    best = payoffs.max(axis=1)[_PRIZE]  # what an agent that saw the prize would get
+    leads = success - successes[_PRIZE, _BASELINE_DOOR], reward - payoffs[_PRIZE, _BASELINE_DOOR]
+    # As if each of the eight values had been tallied as often as it was counted.
+    once = Tally.of(np.array([success, reward, best, *leads])[..., None])
+    sums, squares = (np.einsum("dve,kae->vdka", each, counts) for each in (once.sums, once.squares))
+    return [Tally(int(counts[0, 0].sum()), *each) for each in zip(sums, squares, strict=True)]
+
+
+def _scores(measured: Measured) -> dict[int, list[Row]]:
+    """Each agent's simulated and exact scores, by ask."""
+    game, payoffs = measured.trial.game, measured.trial.game.settings.payoffs
+    won, earned, best, won_more, earned_more = _tallies(measured.record["counts"], game.settings)
+    rate, reward, most, between = won.mean, earned.mean, best.mean, (payoffs.min(), payoffs.max())
+    retention = np.divide(reward, most, out=np.full(most.shape, None), where=most > 0)
+    columns = {  # each is one value, or a list by ask and agent
+        "runs": won.count,
+        **rate_fields("success_rate", rate, won.count),
+        **(
+            rate_fields("mean_reward", reward, won.count, between)
+            if len(set(payoffs.flat)) <= 2
+            else bounded_fields("mean_reward", earned, between)
+        ),
+        "performance_retention": retention.tolist(),
+        "decision_disagreement": (1 - rate).tolist(),
+        "baseline": list(game.players)[measured.trial.baseline],
+        **mean_fields("success_difference", won_more),
+        **mean_fields("reward_difference", earned_more),
+    }
+
+    def row(at: int, agent: int, exact: Exact) -> Row:
+        seen = {name: v[at][agent] if type(v) is list else v for name, v in columns.items()}
+        return seen | {
+            "exact_success_rate": exact.success_rate,
+            "exact_mean_reward": exact.mean_reward,
+        }
+
+    return {
+        ask: [row(at, agent, own[ask]) for agent, own in enumerate(measured.exact)]
+        for at, ask in enumerate(game.asks)
+    }
+
+
+def _brier(seen: Tally | None, exact: Floats | None) -> Row:
+    """The mean squared error of the stated probability: 0 is perfect, and 0.25 is a coin."""
+    fields = {name: each and each[0] for name, each in mean_fields("brier", seen).items()}
+    return fields | {"exact_brier": None if exact is None else number(exact[0])}
+
+
+def _bins(seen: Tally | None, exact: Floats | None) -> Iterator[Row]:
+    """When an agent says 70%, how often is it right? For each bin that has runs, or could have."""
+    if seen is None:
+        return
+    sums = np.vstack([seen.total, np.full_like(seen.total, np.nan) if exact is None else exact])
+    by_bin = sums[:, 1:].reshape(6, len(BINS)).T.tolist()
+    for centre, (runs, said, right, share, exact_said, exact_right) in zip(
+        BINS, by_bin, strict=True
+    ):
+        if runs or share > 0:
+            yield {
+                "bin": centre,
+                "count": int(runs),
+                "confidence": said / runs if runs else None,
+                **rate_fields("accuracy", right / runs if runs else None, int(runs)),
+                "exact_share": number(share),
+                "exact_confidence": exact_said / share if share > 0 else None,
+                "exact_accuracy": exact_right / share if share > 0 else None,
+            }

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bayesian_agent.modes.doors.plan import Study, why_unused
-from bayesian_agent.modes.doors.report.rows import Chapter, setting
-from bayesian_agent.study.tables import Row, Table, cell
+from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.study.tables import Row, Table, column
 from bayesian_agent.text import counted, spelled
 
 _HELD = ("hints", "signals", "p_correct", "sensors", "p_switch", "other_reward", "safe_reward")
@@ -37,66 +36,62 @@ _RUN: Columns = [
 ]
 
 
-def tables(chapter: Chapter) -> Iterator[Table]:
-    study, kind = chapter.study, chapter.request.rows
-    title = f"{study.name}: {study.experiment.title} ({held(study)}; {runs_played(chapter)})"
+def tables(outcome: Outcome) -> Iterator[Table]:
+    kind = outcome.request.rows
+    title = f"{outcome.name}: {outcome.experiment.about} ({held(outcome)}; {runs_played(outcome)})"
     if kind == "per-run":
-        yield _table(title, study, chapter.per_run, _RUN)
+        yield _table(title, outcome, outcome.per_run, _RUN)
     elif kind == "per-step":
-        story = _STORY if chapter.has_one_story else ()
-        yield _table(title, study, chapter.per_step, [*_STEP, *story, *_SCORES])
+        story = _STORY if outcome.has_one_story else ()
+        yield _table(title, outcome, outcome.per_step, [*_STEP, *story, *_SCORES])
     elif kind == "reliability":
-        yield _table(title, study, chapter.reliability, _BINS)
+        yield _table(title, outcome, outcome.reliability, _BINS)
     else:
-        versus = [(f"reward - {study.baseline}", "reward_difference", 3)] * (len(study.agents) > 1)
-        yield _table(title, study, chapter.summary, [*_SCORES, *versus])
-        if graded := [row for row in chapter.summary if row.get("brier") is not None]:
-            title = f"{study.name}: error of the stated probability (0 is perfect, 0.25 a coin)"
-            yield _table(title, study, graded, _BRIER)
-        if chapter.is_scripted:
-            if believed := [row for row in chapter.story if row["p_left"] is not None]:
-                title = f"{study.name}: the belief after each hint"
-                yield _table(title, study, believed, [*_STEP, *_STORY])
-        elif graded and not study.extra:
-            title = f"{study.name}: what each agent said, and how often it was right"
-            yield _table(title, study, chapter.reliability, _BINS)
+        versus = [(f"reward - {outcome.baseline}", "reward_difference", 3)] * (
+            len(outcome.agents) > 1
+        )
+        yield _table(title, outcome, outcome.summary, [*_SCORES, *versus])
+        if graded := [row for row in outcome.summary if row.get("brier") is not None]:
+            title = f"{outcome.name}: error of the stated probability (0 is perfect, 0.25 a coin)"
+            yield _table(title, outcome, graded, _BRIER)
+        if outcome.is_scripted:
+            if believed := [row for row in outcome.story if row["p_left"] is not None]:
+                title = f"{outcome.name}: the belief after each hint"
+                yield _table(title, outcome, believed, [*_STEP, *_STORY])
+        elif graded and not outcome.conditions[0].swept:
+            title = f"{outcome.name}: what each agent said, and how often it was right"
+            yield _table(title, outcome, outcome.reliability, _BINS)
 
 
-def held(study: Study) -> str:
+def held(outcome: Outcome) -> str:
     """The settings that are fixed and matter, as one would type them."""
-    first = study.conditions[0]
+    settings = [condition.settings for condition in outcome.conditions]
     return ", ".join(
-        f"{name}={_short(getattr(first, name))}"
+        f"{name}={_short(value)}"
         for name in _HELD
-        if name not in study.varied
-        and getattr(first, name) is not None
-        and not why_unused(name, study)
+        if name not in outcome.varied
+        and (value := getattr(settings[0], name)) is not None
+        and not all(name in each.overruled for each in settings)
     )
 
 
-def runs_played(chapter: Chapter) -> str:
-    if chapter.request.run is not None:
-        return f"run {chapter.request.run}"
-    counts = sorted({settings.runs for settings in chapter.study.conditions})
+def runs_played(outcome: Outcome) -> str:
+    if outcome.request.run is not None:
+        return f"run {outcome.request.run}"
+    counts = sorted({len(condition.runs) for condition in outcome.conditions})
     if len(counts) > 1:
         return f"{counts[0]:,} to {counts[-1]:,} runs"
     return counted(counts[0], "run")
 
 
-def _table(title: str, study: Study, rows: Sequence[Row], shown: Columns) -> Table:
-    varied, columns = study.varied, [*_AGENT, *shown]
-    cells = [
-        [_short(setting(row, name)) for name in varied]
-        + [_cell(row, field, digits) for _, field, digits in columns]
-        for row in rows
-    ]
-    return Table(title, [*varied, *(heading for heading, _, _ in columns)], cells)
-
-
-def _cell(row: Row, field: str, digits: int | None) -> str:
-    if field == "reward_difference" and row["agent"] == row["baseline"]:
-        return ""
-    return cell(row[field], digits, row.get(f"{field}_ci"))
+def _table(title: str, outcome: Outcome, rows: Sequence[Row], shown: Columns) -> Table:
+    columns = [[_short(setting(row, name)) for row in rows] for name in outcome.varied]
+    columns += [column(rows, field, digits) for _, field, digits in [*_AGENT, *shown]]
+    if shown[-1][1] == "reward_difference":
+        is_other = [row["agent"] != row["baseline"] for row in rows]
+        columns[-1] = [text * keep for text, keep in zip(columns[-1], is_other, strict=True)]
+    header = [*outcome.varied, *(heading for heading, _, _ in [*_AGENT, *shown])]
+    return Table(title, header, list(zip(*columns, strict=True)))
 
 
 def _short(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Games as a string of scenes. Each holds plain numbers, read from the engine's own steps."""
+"""Games as a string of frames. Each holds plain numbers, read from the engine's own steps."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -10,8 +10,9 @@ from bayesian_agent.modes.doors.model.agents import Bayesian, Memory, Rule
 from bayesian_agent.modes.doors.model.game import Game, Thought, Turn
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint
-from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
+from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES, DoorsSettings
 from bayesian_agent.ui.history import History
+from bayesian_agent.ui.show import Move, TakenBack
 
 Pair = tuple[float, float]  # left, right
 Phase = Literal["hide", "predict", "update", "pick", "reveal"]
@@ -37,11 +38,12 @@ class Working(NamedTuple):
     after: Pair
 
 
-class Mind(NamedTuple):
+class AgentState(NamedTuple):
     belief: Pair | None = None
     votes: Pair | None = None  # for the agents that count hints instead
     door: int | None = None
     scores: Pair | None = None
+    verb: str = ""  # how its selector came by those scores, as in "drew"
     tied: bool = False
     explored: bool = False
 
@@ -52,92 +54,102 @@ class Score:
     successes: int = 0
     reward: float = 0.0
     regret: History = field(default_factory=lambda: History().then(0))
+    taken_back: int = 0  # votes cast after the prize had been seen
 
-    def after(self, settings: DoorsSettings, prize: int, door: int) -> "Score":
+    def after(
+        self, settings: DoorsSettings, prize: int, door: int, taken_back: bool = False
+    ) -> "Score":
         pays = settings.payoffs[prize].tolist()
         return Score(
             self.games + 1,
             self.successes + int(settings.successes[prize, door]),
             self.reward + pays[door],
             self.regret.then(self.regret.last + max(pays) - pays[door]),
+            self.taken_back + taken_back,
         )
 
 
 @dataclass(frozen=True)
-class Scene:
+class DoorsFrame:
     run: int
     phase: Phase
     prize: int
-    minds: tuple[Mind, ...]
+    agents: tuple[AgentState, ...]
     scores: tuple[Score, ...]
     heard: tuple[Heard, ...] = ()  # the latest ones
     working: Working | None = None
     vote: int | None = None
+    taken_back: bool = False
     your_score: Score | None = None  # from the first vote on
 
 
-def scenes(
-    game: Game, seed: int, runs: range, focus: int, vote: Callable[[], int | None]
-) -> Iterator[Scene]:
-    """Every scene of these runs. `vote` is asked once a game, just after the last hint."""
-    scene = Scene(runs[0], "hide", LEFT, (), (Score(),) * len(game.agents))
+def frames_of(
+    game: Game, seed: int, runs: range, focus: int, move: Callable[[], Move | None]
+) -> Iterator[DoorsFrame]:
+    """Every frame of these runs. `move` gives the vote, just after each game's last hint."""
+    frame = DoorsFrame(runs[0], "hide", LEFT, (), (Score(),) * len(game.players))
     for run in runs:
         for turn in game.play(seed, range(run, run + 1)):
             thoughts, prize = turn.decision, int(turn.outcome[0])
             working = _working(thoughts[focus], turn.observation)
-            minds = tuple(_mind(thought.rule, thought.predicted) for thought in thoughts)
+            agents = tuple(_state(thought.rule, thought.predicted) for thought in thoughts)
             if turn.tick == 1:
-                scene = Scene(run, "hide", prize, minds, scene.scores, your_score=scene.your_score)
-                yield replace(scene, working=working)
+                frame = DoorsFrame(
+                    run, "hide", prize, agents, frame.scores, your_score=frame.your_score
+                )
+                yield replace(frame, working=working)
             elif game.settings.p_switch or (working and working.p_switch):
-                yield replace(scene, phase="predict", prize=prize, minds=minds, working=working)
-            minds = tuple(_mind(thought.rule, thought.after) for thought in thoughts)
-            heard = (*scene.heard[-_MOST_HINTS_KEPT:], _heard(game.settings, turn, minds[focus]))
-            scene = replace(
-                scene, phase="update", prize=prize, minds=minds, heard=heard, working=working
+                yield replace(frame, phase="predict", prize=prize, agents=agents, working=working)
+            agents = tuple(_state(thought.rule, thought.after) for thought in thoughts)
+            heard = (*frame.heard[-_MOST_HINTS_KEPT:], _heard(game.settings, turn, agents[focus]))
+            frame = replace(
+                frame, phase="update", prize=prize, agents=agents, heard=heard, working=working
             )
-            yield scene
-        picked = tuple(map(_picked, minds, thoughts))
-        scene = replace(scene, phase="pick", minds=picked, vote=vote())
-        yield scene
-        scene = _revealed(scene, game.settings)
-        yield scene
+            yield frame
+        picked = tuple(map(_picked, agents, thoughts))
+        frame = replace(frame, phase="pick", agents=picked)
+        if (vote := move()) in SIDES:
+            frame = replace(frame, vote=SIDES.index(vote), taken_back=isinstance(vote, TakenBack))
+        yield frame
+        frame = _revealed(frame, game.settings)
+        yield frame
 
 
-def _revealed(scene: Scene, settings: DoorsSettings) -> Scene:
-    scores, yours = scene.scores, scene.your_score
-    if scene.vote is not None:
+def _revealed(frame: DoorsFrame, settings: DoorsSettings) -> DoorsFrame:
+    scores, yours = frame.scores, frame.your_score
+    if frame.vote is not None:
         if yours is None:  # a fair race starts level
             scores, yours = (Score(),) * len(scores), Score()
-        yours = yours.after(settings, scene.prize, scene.vote)
+        yours = yours.after(settings, frame.prize, frame.vote, frame.taken_back)
     scores = tuple(
-        score.after(settings, scene.prize, mind.door)
-        for score, mind in zip(scores, scene.minds, strict=True)
-        if mind.door is not None
+        score.after(settings, frame.prize, agent.door)
+        for score, agent in zip(scores, frame.agents, strict=True)
+        if agent.door is not None
     )
-    return replace(scene, phase="reveal", scores=scores, your_score=yours)
+    return replace(frame, phase="reveal", scores=scores, your_score=yours)
 
 
-def _heard(settings: DoorsSettings, turn: Turn, mind: Mind) -> Heard:
+def _heard(settings: DoorsSettings, turn: Turn, agent: AgentState) -> Heard:
     hint = turn.observation
     first = hint.first_sensor if isinstance(hint.first_sensor, int) else int(hint.first_sensor[0])
     quality = settings.qualities[(first + hint.number - 1) % len(settings.qualities)]
-    return Heard(hint.number, int(hint.said[0]), quality, int(turn.outcome[0]), mind.belief)
+    return Heard(hint.number, int(hint.said[0]), quality, int(turn.outcome[0]), agent.belief)
 
 
-def _mind(rule: Rule, memory: Memory) -> Mind:
+def _state(rule: Rule, memory: Memory) -> AgentState:
     if (belief := rule.belief(memory)) is not None:
-        return Mind(belief=_pair(belief))
-    return Mind() if isinstance(rule, StudentRule) else Mind(votes=_pair(memory))
+        return AgentState(belief=_pair(belief))
+    return AgentState() if isinstance(rule, StudentRule) else AgentState(votes=_pair(memory))
 
 
-def _picked(mind: Mind, thought: Thought) -> Mind:
+def _picked(agent: AgentState, thought: Thought) -> AgentState:
     assert thought.pick, "the last hint always asks for a door"
     door, scores, explored = thought.pick.door, thought.pick.scores, thought.pick.explored
     pair = None if scores is None else _pair(scores)
-    return mind._replace(
+    return agent._replace(
         door=int(door[0]),
         scores=pair,
+        verb=thought.rule.selector.verb if isinstance(thought.rule, Bayesian) else "",
         tied=pair is not None and abs(pair[LEFT] - pair[RIGHT]) <= thought.rule.tolerance,
         explored=explored is not None and bool(explored[0]),
     )

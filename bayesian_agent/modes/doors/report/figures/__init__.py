@@ -10,11 +10,10 @@ from bayesian_agent.modes.doors.report.figures.marks import (
     LABELS,
     MOST_MARKERS,
     column,
-    errors,
     line,
     series_of,
 )
-from bayesian_agent.modes.doors.report.rows import Chapter
+from bayesian_agent.modes.doors.report.rows import Outcome
 from bayesian_agent.modes.doors.report.tables import held, runs_played
 from bayesian_agent.study import plots
 from bayesian_agent.study.tables import Row
@@ -23,36 +22,42 @@ from bayesian_agent.text import spelled
 _REWARDS = ("other_reward", "safe_reward")
 
 
-def draw(chapter: Chapter, figure: FigureBase) -> None:
-    study, kind = chapter.study, chapter.request.rows
+def draw(outcome: Outcome, figure: FigureBase) -> None:
+    kind = outcome.request.rows
     note = "markers: simulated, with 95% intervals; lines: exact"
-    if chapter.is_scripted and any(row["p_left"] is not None for row in chapter.story):
+    if outcome.is_scripted and any(row["p_left"] is not None for row in outcome.story):
         note = "the belief after each hint"
-        _story(chapter, figure)
+        _story(outcome, figure)
     elif kind == "per-step":
-        curves(chapter, figure, chapter.per_step, ["step", *study.varied], ["success_rate"])
-    elif study.varied:
+        curves(outcome, figure, outcome.per_step, ["step", *outcome.varied], ["success_rate"])
+    elif outcome.varied:
         scores = ["success_rate"]
-        if any(row.get("brier") is not None for row in chapter.summary) and study.name != "custom":
+        if (
+            any(row.get("brier") is not None for row in outcome.summary)
+            and outcome.name != "custom"
+        ):
             scores.append("brier")
-        elif set(_REWARDS) & set(study.varied) or study.conditions[0].safe_reward is not None:
+        elif (
+            set(_REWARDS) & set(outcome.varied)
+            or outcome.conditions[0].settings.safe_reward is not None
+        ):
             scores.append("mean_reward")
-        curves(chapter, figure, chapter.summary, study.varied, scores)
-    elif chapter.reliability and (study.name == "calibration" or kind == "reliability"):
-        _reliability(chapter, figure)
+        curves(outcome, figure, outcome.summary, outcome.varied, scores)
+    elif outcome.reliability and (outcome.name == "calibration" or kind == "reliability"):
+        _reliability(outcome, figure)
     else:
         for axes, score in zip(
             figure.subplots(1, 2, sharey=True), ("success_rate", "mean_reward"), strict=True
         ):
-            _by_agent(chapter, axes, score)
-    details = f"{held(study)}; {runs_played(chapter)}; {note}".lstrip("; ")
-    figure.suptitle(f"{study.experiment.title} ({study.name})", fontweight="bold", fontsize=18)
+            _by_agent(outcome, axes, score)
+    details = f"{held(outcome)}; {runs_played(outcome)}; {note}".lstrip("; ")
+    figure.suptitle(f"{outcome.experiment.about} ({outcome.name})", fontweight="bold", fontsize=18)
     figure.supxlabel(plots.plain(details), fontsize=11, color="0.3", wrap=True)
 
 
-def _by_agent(chapter: Chapter, axes: Axes, score: str) -> None:
-    agents = series_of(chapter)
-    for y, (row, series) in enumerate(zip(chapter.summary, agents.values(), strict=False)):
+def _by_agent(outcome: Outcome, axes: Axes, score: str) -> None:
+    agents = series_of(outcome)
+    for y, (row, series) in enumerate(zip(outcome.summary, agents.values(), strict=False)):
         exact = column([row], f"exact_{score}")[0]
         axes.plot([exact, exact], [y - 0.3, y + 0.3], color="0.2", linewidth=1.5)
         style: dict[str, Any] = {
@@ -60,42 +65,46 @@ def _by_agent(chapter: Chapter, axes: Axes, score: str) -> None:
             "marker": plots.marker(series),
             "capsize": 4,
         }
-        axes.errorbar(column([row], score), [y], xerr=errors([row], score), markersize=9, **style)
+        axes.errorbar(
+            column([row], score), [y], xerr=plots.error_bars([row], score), markersize=9, **style
+        )
     axes.set_yticks(range(len(agents)), list(map(plots.plain, agents)))
     axes.locator_params("x", nbins=4)
     axes.set(xlabel=LABELS[score], ylim=(len(agents) - 0.5, -0.5))
 
 
-def _reliability(chapter: Chapter, figure: FigureBase) -> None:
+def _reliability(outcome: Outcome, figure: FigureBase) -> None:
     diagram, briers = figure.subplots(1, 2, width_ratios=(2, 1))
     diagram.axline((0.5, 0.5), slope=1, color="0.85", linewidth=8, zorder=1)
-    for name, series in series_of(chapter).items():
-        bins = [row for row in chapter.reliability if row["agent"] == name]
+    for name, series in series_of(outcome).items():
+        bins = [row for row in outcome.reliability if row["agent"] == name]
         diagram.plot(
             column(bins, "exact_confidence"), column(bins, "exact_accuracy"), **line(series)
         )
-        bins = [row | {"runs": row["count"]} for row in bins if row["count"]]
+        bins = [row for row in bins if row["count"]]
         said, right = column(bins, "confidence"), column(bins, "accuracy")
-        plots.points(diagram, said, right, errors(bins, "accuracy"), name, series, linewidth=1.2)
+        plots.points(
+            diagram, said, right, plots.error_bars(bins, "accuracy"), name, series, linewidth=1.2
+        )
     diagram.set_title("above the grey band: too modest; below it: too sure", fontsize="small")
     diagram.set(
         xlabel="probability it gave its favoured side", ylabel="how often the prize was there"
     )
-    _by_agent(chapter, briers, "brier")
+    _by_agent(outcome, briers, "brier")
 
 
-def _story(chapter: Chapter, figure: FigureBase) -> None:
+def _story(outcome: Outcome, figure: FigureBase) -> None:
     axes = figure.subplots()
     lines: dict[str, list[Row]] = {}
-    for row in chapter.story:
+    for row in outcome.story:
         if row["p_left"] is not None:
-            parts = [f"{name}={spelled(row[name])[:20]}" for name in chapter.study.varied]
+            parts = [f"{name}={spelled(row[name])[:20]}" for name in outcome.varied]
             lines.setdefault(", ".join([row["agent"], *parts]), []).append(row)
     for series, (label, rows) in enumerate(lines.items()):
         beliefs = [0.5, *column(rows, "p_left")]
         mark = plots.marker(series) * (len(rows) <= MOST_MARKERS)
         axes.plot(beliefs, **line(series), marker=mark, label=plots.plain(label))
-    scripts = {settings.hints or "" for settings in chapter.study.conditions}
+    scripts = {each.settings.hints or "" for each in outcome.conditions}
     if len(scripts) == 1 and len(script := scripts.pop()) <= MOST_MARKERS:
         axes.set_xticks(range(len(script) + 1), ["prior", *script])
     axes.axhline(0.5, color="0.6", linewidth=1)

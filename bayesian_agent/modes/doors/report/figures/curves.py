@@ -13,11 +13,10 @@ from bayesian_agent.modes.doors.report.figures.marks import (
     LABELS,
     MOST_MARKERS,
     column,
-    errors,
     line,
     series_of,
 )
-from bayesian_agent.modes.doors.report.rows import Chapter, setting
+from bayesian_agent.modes.doors.report.rows import Outcome, setting
 from bayesian_agent.study import plots
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import spelled
@@ -27,7 +26,7 @@ _MOST_TICKS = 12
 
 
 def curves(
-    chapter: Chapter,
+    outcome: Outcome,
     figure: FigureBase,
     rows: Sequence[Row],
     varied: Sequence[str],
@@ -51,17 +50,17 @@ def curves(
     down = math.ceil(len(wanted) / 3)
     grid = figure.subplots(down, math.ceil(len(wanted) / down), sharey=bool(others), squeeze=False)
     for axes, (title, score) in zip(grid.flat, wanted, strict=False):
-        _panel(chapter, axes, panels[title], across, score, roomy=len(wanted) <= 2)
+        _panel(outcome, axes, panels[title], across, score, roomy=len(wanted) <= 2)
         axes.set_title(plots.plain(title), fontsize="small")
         if others:
             axes.set_ylabel(LABELS[score] if axes in grid[:, 0] else "")
     for axes in grid.flat[len(wanted) :]:
         axes.remove()
-    _legend(chapter, figure)
+    _legend(outcome, figure)
 
 
 def _panel(
-    chapter: Chapter, axes: Axes, rows: Sequence[Row], across: str, score: str, roomy: bool
+    outcome: Outcome, axes: Axes, rows: Sequence[Row], across: str, score: str, roomy: bool
 ) -> None:
     values = list({spelled(setting(row, across)): setting(row, across) for row in rows}.values())
     numeric = all(type(value) in (int, float) for value in values)
@@ -71,7 +70,7 @@ def _panel(
         zip(map(spelled, values), values if to_scale else range(len(values)), strict=True)
     )
     points = {(row["agent"], places[spelled(setting(row, across))]): row for row in rows}
-    agents = series_of(chapter)
+    agents = series_of(outcome)
     for name, series in agents.items():
         x = [at for at in places.values() if (name, at) in points]
         own = [points[name, at] for at in x]
@@ -84,7 +83,7 @@ def _panel(
         size = 8 if roomy and len(x) <= _MOST_TICKS else 5
         for shift, x in by_shift.items():
             marked = [points[name, at] for at in x]
-            y, reach = column(marked, score), errors(marked, score)
+            y, reach = column(marked, score), plots.error_bars(marked, score)
             axes.plot(x, y - reach[0], x, y + reach[1], alpha=0)  # shifted markers set no limits
             moved = offset_copy(axes.transData, axes.figure.figure, x=shift * size, units="points")
             style = {"transform": moved, "capsize": 3, "markersize": size, "linewidth": 1.2}
@@ -114,13 +113,13 @@ def _spans_decades(values: Sequence[float]) -> bool:
     return 0 < values[0] <= values[-1] / 20
 
 
-def _legend(chapter: Chapter, figure: FigureBase) -> None:
-    agents = series_of(chapter)
+def _legend(outcome: Outcome, figure: FigureBase) -> None:
+    agents = series_of(outcome)
     keys = [
         Line2D([], [], **line(series), marker=plots.marker(series)) for series in agents.values()
     ]
-    for key, agent in zip(keys, chapter.study.agents.values(), strict=True):
-        if not isinstance(agent, str):  # a student's agent has no exact line
+    for key, name in zip(keys, agents, strict=True):
+        if all(row["exact_success_rate"] is None for row in outcome.by_agent[name]):
             key.set_linestyle("none")
     labels = list(map(plots.plain, agents))
     figure.legend(keys, labels, loc="outside right center", handlelength=2.5)

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesian_agent.modes.doors.report.rows import Chapter
+from bayesian_agent.modes.doors.report.rows import Outcome
 from bayesian_agent.study import plots
-from bayesian_agent.study.statistics import wilson
 from bayesian_agent.study.tables import Row
 
 LABELS = {
@@ -26,8 +25,8 @@ _SERIES = {"bayesian": 0, "frequentist": 1, "no_update": 2, "random": 7}
 MOST_MARKERS = 30
 
 
-def series_of(chapter: Chapter) -> dict[str, int]:
-    agents = chapter.study.agents
+def series_of(outcome: Outcome) -> dict[str, int]:
+    agents = outcome.agents
     spare = (n for n in range(3, 3 + 2 * len(agents)) if n not in _SERIES.values())
     return {name: _SERIES[name] if name in _SERIES else next(spare) for name in agents}
 
@@ -44,12 +43,3 @@ def line(series: int) -> dict[str, Any]:
 
 def column(rows: Sequence[Row], name: str) -> Any:
     return np.array([row[name] for row in rows], float)
-
-
-def errors(rows: Sequence[Row], score: str) -> Any:
-    """How far the interval reaches below and above. Wilson's is lopsided near 0 and 1."""
-    if score not in ("success_rate", "accuracy"):
-        return np.nan_to_num([column(rows, f"{score}_ci")] * 2)
-    rate = column(rows, score)
-    low, high = wilson(rate, column(rows, "runs"))
-    return np.maximum([rate - low, high - rate], 0)

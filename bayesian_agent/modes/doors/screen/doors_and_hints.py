@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bayesian_agent.modes.doors.screen.frames import Heard
-from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Moment, amount, percent
+from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, amount, percent
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, RIGHT, SIDES
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
@@ -16,8 +16,8 @@ _WITH_COLUMNS = 10  # the height from which beliefs are drawn under the hints
 _STAR = ("  ▲  ", "◂███▸", " ╱ \\ ")
 
 
-def draw_rules(canvas: Canvas, moment: Moment) -> None:
-    settings = moment.programme.settings
+def draw_rules(canvas: Canvas, shown: Shown) -> None:
+    settings = shown.setup.settings
     rules = [
         f"the prize moves {percent(settings.p_switch)} of the time"
         if settings.p_switch
@@ -27,18 +27,18 @@ def draw_rules(canvas: Canvas, moment: Moment) -> None:
         rules.append(f"win +1, miss {amount(settings.other_reward)}")
     else:
         rules.append(f"left {amount(settings.safe_reward)}, right +1 or -1")
-    x = canvas.put(0, 0, moment.programme.title, "bold") + 2
+    x = canvas.put(0, 0, shown.setup.title, "bold") + 2
     canvas.put(x, 0, shortened("; ".join(rules), canvas.width - x))
 
 
-def draw_doors(canvas: Canvas, moment: Moment) -> None:
-    scene, programme = moment.scene, moment.programme
-    is_open = scene.phase == "reveal"
+def draw_doors(canvas: Canvas, shown: Shown) -> None:
+    frame, setup = shown.frame, shown.setup
+    is_open = frame.phase == "reveal"
     for side, door in enumerate(canvas.columns(2)):
         colour = SIDE_COLOURS[side]
         inside = box(door, SIDES[side].upper(), colour, f"bold {colour}")
         middle = (inside.height - 2) // 2
-        has_prize = moment.shows_prize and scene.prize == side
+        has_prize = shown.shows_prize and frame.prize == side
         if not is_open:
             for y in range(inside.height):
                 inside.put(0, y, "░" * inside.width, f"dim {colour}")
@@ -51,30 +51,30 @@ def draw_doors(canvas: Canvas, moment: Moment) -> None:
                 middle, *(("★ PRIZE ★", "bold yellow") if has_prize else ("empty", "dim"))
             )
             inside.put_centred(
-                middle + 1, f"pays {amount(programme.settings.payoffs[scene.prize, side])}"
+                middle + 1, f"pays {amount(setup.settings.payoffs[frame.prize, side])}"
             )
-        choosers = ["you"] * (scene.vote == side)
-        if programme.focus is not None and scene.minds[programme.focus].door == side:
-            choosers.append(programme.agents[programme.focus])
-        elif programme.focus is None and (count := [m.door for m in scene.minds].count(side)):
+        choosers = ["you"] * (frame.vote == side)
+        if setup.focus is not None and frame.agents[setup.focus].door == side:
+            choosers.append(setup.names[setup.focus])
+        elif setup.focus is None and (count := [m.door for m in frame.agents].count(side)):
             choosers.append(counted(count, "agent"))
         for y, name in enumerate(reversed(choosers), 1):
             text = f" {shortened(name, inside.width - 2)} "
             door.put_centred(door.height - y, text, "bold reverse")
 
 
-def draw_hints(canvas: Canvas, moment: Moment) -> None:
+def draw_hints(canvas: Canvas, shown: Shown) -> None:
     """A column for each hint. When they do not all fit, the latest do."""
-    scene, settings = moment.scene, moment.programme.settings
+    frame, settings = shown.frame, shown.setup.settings
     pitch = min(max((canvas.width - _LABELS) // settings.signals, 4), 10)
     room = (canvas.width - _LABELS) // pitch
-    heard = scene.heard[-room:]
+    heard = frame.heard[-room:]
     first = heard[0].number if heard else 1
     numbers = range(first, min(first + room, settings.signals + 1))
     cells = [canvas.region(_LABELS + at * pitch, 0, pitch) for at in range(len(numbers))]
-    believes = moment.programme.focus is not None and not moment.hides_minds
-    believes = believes and scene.working is not None
-    shows_path = moment.shows_prize and not settings.hints
+    believes = shown.setup.focus is not None and not shown.hides_beliefs
+    believes = believes and frame.working is not None
+    shows_path = shown.shows_prize and not settings.hints
     # A typed-in hint came from no sensor in particular, so there is no truth to show about that.
     shows_quality = settings.starts == 1 or shows_path
 
@@ -86,7 +86,7 @@ def draw_hints(canvas: Canvas, moment: Moment) -> None:
         cell.put_centred(0, str(number)[1 - pitch :], "dim")
         cell.put_centred(1, "·", "dim")
     for hint, cell in zip(heard, cells, strict=False):
-        is_new = hint is heard[-1] and scene.phase == "update"
+        is_new = hint is heard[-1] and frame.phase == "update"
         word = words[hint.said]
         cell.put_centred(1, f" {word} ", f"bold {SIDE_COLOURS[hint.said]}{' reverse' * is_new}")
         cell.put_centred(2, f"{_whole(hint.quality, 1 - hint.quality)}%" if shows_quality else "?")
