@@ -101,7 +101,7 @@ def test_a_vote_changed_after_the_prize_was_seen_is_marked():
     assert line(changed, "you").startswith("you 1 taken back right")
     next_game = screen.after(" ", "left", "left", "left")
     assert line(next_game, "you").startswith("you 1 taken back left")
-    assert "(taken back)" in changed and "(taken back)" not in next_game
+    assert "was taken back" in changed and "was taken back" not in next_game
 
 
 @pytest.mark.parametrize(("name", "value"), [("safe_reward", "0.9"), ("sensors", "0.9,0.6")])

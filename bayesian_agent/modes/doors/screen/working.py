@@ -89,7 +89,9 @@ def caption(shown: Shown) -> str:
         payoffs = setup.settings.payoffs[frame.prize]
         text = f"The prize was on the {SIDES[frame.prize]}."
         if frame.vote is not None:
-            text += f" You earn {amount(payoffs[frame.vote])}{' (taken back)' * frame.taken_back}."
+            text += f" You earn {amount(payoffs[frame.vote])}."
+            if frame.taken_back:
+                return f"{text} This vote was taken back."
         elif setup.focus is not None and (door := frame.agents[setup.focus].door) is not None:
             text += f" {setup.names[setup.focus]} earns {amount(payoffs[door])}."
         return text + " Space starts the next game." * shown.by_hand
