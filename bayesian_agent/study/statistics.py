@@ -110,11 +110,6 @@ def wilson(rate: Any, count: int) -> tuple[Any, Any]:
     return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
 
 
-def wilson_ci(rate: float, count: int) -> float | None:  # PORTING
-    low, high = wilson(rate, count)
-    return float(high - low) / 2 if count > 1 else None
-
-
 def mean_fields(name: str, tally: Tally | None) -> dict[str, Any]:
     """A mean and its `_ci`, for a row. From a tally with more axes, each is a list."""
     mean, ci = (tally.mean, tally.ci) if tally and tally.count else (None, None)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from bayesian_agent.study.statistics import Tally, wilson, wilson_ci
+from bayesian_agent.study.statistics import Tally, wilson
 
 
 @given(st.lists(st.floats(-1e12, 1e12), min_size=2, max_size=30), st.integers(0, 30))
@@ -25,7 +25,7 @@ def test_the_interval_is_students(count):
 
 
 def test_one_run_has_no_interval_and_equal_runs_have_none_to_speak_of():
-    assert Tally.of(np.array([0.1])).ci is None and wilson_ci(1, 1) is None
+    assert Tally.of(np.array([0.1])).ci is None
     assert Tally.of(np.full(1000, 0.1)).ci == 0
 
 
