@@ -1,9 +1,22 @@
 """Settings: typed, bounded and described once, then built from layers in which later wins."""
 
-from collections.abc import Iterable, Mapping
+import reprlib
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    Strict,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.text import canonical, spelled
@@ -16,6 +29,14 @@ Amount = Annotated[float, Field(ge=-1e6, le=1e6)]
 Size = Annotated[float, Field(ge=0, le=1e6)]
 Runs = Annotated[int, Field(ge=1, le=MOST_RUNS)]
 
+# For values that arrive with a type, as TOML's do: neither "1" nor true is a number, but 3.0 is 3.
+Number = Annotated[
+    Amount, Strict(), AfterValidator(lambda x: x + 0.0)
+]  # adding 0 turns -0.0 into 0.0
+Whole = Annotated[
+    int, Strict(), BeforeValidator(lambda x: int(x) if type(x) is float and x.is_integer() else x)
+]
+
 
 Layer = tuple[str, Mapping[str, Any]]  # PORTING
 
@@ -25,6 +46,51 @@ class Given(NamedTuple):
 
     value: Any
     source: str
+
+
+class Form(BaseModel):
+    """A table of known keys, in a file or on the command line. They match as names do."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, table: Any) -> Any:
+        return matched_keys(table, [each.alias or name for name, each in cls.model_fields.items()])
+
+
+def matched_keys(table: Any, known: Collection[str], what: str = "key") -> dict[str, Any]:
+    """A table, under the known spellings of its keys."""
+    if not isinstance(table, Mapping):
+        raise UserError(f"should be a table, not {reprlib.repr(table)}")
+    matched = {}
+    for typed, value in table.items():
+        key = typed if typed in known else match_name(str(typed), known, what)
+        if key in matched:
+            raise UserError(f"'{key}' is given twice, in different spellings")
+        matched[key] = value
+    return matched
+
+
+class Range(Form):
+    """`{from=0, to=2, count=5}`: evenly spaced numbers, with both ends."""
+
+    first: Number = Field(alias="from")
+    last: Number = Field(alias="to")
+    count: Annotated[Whole, Field(ge=1, le=1000)]
+
+    @model_validator(mode="after")
+    def _reaches_both_ends(self) -> Self:
+        if self.count == 1 and self.first != self.last:
+            raise ValueError("both ends are included, so count must be 2 or more")
+        return self
+
+    @property
+    def values(self) -> list[float]:
+        # In decimal, so that a step of 0.1 gives 0.3 and not 0.30000000000000004.
+        first, last = Decimal(repr(self.first)), Decimal(repr(self.last))
+        gaps = max(self.count - 1, 1)
+        return [float(first + (last - first) * step / gaps) for step in range(self.count)]
 
 
 class Settings(BaseModel):

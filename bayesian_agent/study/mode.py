@@ -136,6 +136,10 @@ class Mode(ABC, Generic[S]):
     def setting_name(self, typed: str, source: str, preset: Preset, request: Request) -> str:
         return match_name(typed, self.settings.model_fields, "setting", source)
 
+    def completed(self, given: Mapping[str, Given], request: Request) -> Mapping[str, Given]:
+        """With any defaults that depend on other settings. A sweep does not move these."""
+        return given
+
     def read(self, given: Mapping[str, Given], request: Request) -> S:
         return self.settings.read(given)
 

@@ -114,7 +114,8 @@ class _Planner(Generic[S]):
         # The result of one preset holds that preset's settings, which may have been edited since.
         is_whole = self.request.replay and (self.alone if alone is None else alone)
         given = (own | config if is_whole else config | own) | self.changes(preset)
-        return {name: each for name, each in given.items() if name not in preset.ignores}
+        given = {name: each for name, each in given.items() if name not in preset.ignores}
+        return dict(self.mode.completed(given, self.request))
 
     def config(self, preset: Preset) -> Layer:
         return self._layer(self.mode.beneath(self.request), self.request.config_source, preset)

@@ -23,12 +23,12 @@ TASTES = "now = [-10, 0, 10, 20], later = [-10, 0, 10, 20]"
         ("####V#\n", "####V#\n" + "######\n" * 33, "world.map: it is 6x41.*40x40"),
         ("[3, 1]", "[0, 7]", r"world.start: \[0, 7\] is a wall"),
         ("[3, 1]", "[0, 0]", "world.start: .* is the place Donut S"),
-        ("[3, 1]", "[6, 1]", r"world.start\[1\]: .*0 to 5"),
-        ("total_time = 11", "total_time = 101", "world.total_time: .*1 to 100"),
+        ("[3, 1]", "[6, 1]", "world.start: .* is off the 6x8 map"),
+        ("total_time = 11", "total_time = 101", "world.total_time: .*100, not 101"),
         ("total_time = 11", "total_tme = 11", "world: unknown key 'total_tme'.*'total_time'"),
         ("total_time = 11", "total_time = 11\nTotal-Time = 9", "given twice"),
         ("total_time = 11", "total_time = 5", r"observed\[1\].moves: move 5.*time is up"),
-        ("no_reverse = true", 'no_reverse = "no"', "world.no_reverse: expected true or false"),
+        ("no_reverse = true", 'no_reverse = "no"', "world.no_reverse: should be a valid boolean, not 'no'"),
         ('"uuuul"', '"ur"', r"observed\[1\].moves: move 2 of 'ur', right from \[3, 2\].*wall"),
         ('"uuuul"', '"ud"', "turns back"),
         ('"uuuul"', '"llll"', "leaves the map"),
@@ -41,18 +41,18 @@ TASTES = "now = [-10, 0, 10, 20], later = [-10, 0, 10, 20]"
         ('same_as = "Donut N"', 'same_as = "Donut N", now = 1', "either same_as, or now"),
         ("Noodle = { now = -10, later = -10 }", "", "prior.utility: place 'Noodle' is missing"),
         ("alpha = 1000", "", "prior: key 'alpha' is missing"),
-        ("alpha = 1000", "alpha = nan", "prior.alpha: expected a number"),
-        ("alpha = 1000", "alpha = true", "prior.alpha: expected a number"),
-        ("alpha = 1000", 'alpha = "0,1"', "prior.alpha: expected a number"),
+        ("alpha = 1000", "alpha = nan", "prior.alpha: should be .*, not nan"),
+        ("alpha = 1000", "alpha = true", "prior.alpha: should be a valid number"),
+        ("alpha = 1000", 'alpha = "0,1"', "prior.alpha: should be a valid number"),
         ("alpha = 1000", "alpha = []", "prior.alpha: give from 1"),
         ("alpha = 1000", "alpha = [1, 1.0]", "prior.alpha: 1 comes more than once"),
         ("alpha = 1000", "alpha = {values=[1,2], weights=[1,-1]}", r"alpha.weights\[2\]: .*not -1"),
         ("alpha = 1000", "alpha = {values=[1,2], weights=[0,0]}", "weights: at least one"),
         ("alpha = 1000", "alpha = {values=[1,2], weights=[1]}", "1 weights for 2 values"),
-        ("alpha = 1000", "alpha = {from=0, to=1, count=1}", "alpha.count: both ends"),
-        ("alpha = 1000", "alpha = {from=0, to=1, count=1e12}", "alpha.count: .*1 to 1,000"),
+        ("alpha = 1000", "alpha = {from=0, to=1, count=1}", "alpha: both ends.*count"),
+        ("alpha = 1000", "alpha = {from=0, to=1, count=1e12}", "alpha.count: .*or equal to 1000"),
         ("alpha = 1000", "alpha = 1,5", "not valid TOML.*line 27"),
-        ("discount = 1", "discount = -1", "prior.discount: expected a number from 0"),
+        ("discount = 1", "discount = -1", "prior.discount: should be .* to 0, not -1"),
         ('"sophisticated"]', '"smart"]', r"prior.planner\[2\]: unknown planner"),
         (TASTES, f"now = {WIDE}, later = {WIDE}", "prior.utility.*hypotheses.*50,000,000"),
         (
@@ -61,12 +61,12 @@ TASTES = "now = [-10, 0, 10, 20], later = [-10, 0, 10, 20]"
             "1,000 values",
         ),
         ("veg_minus_donut", "alpha", "summaries.alpha: .*already has this name"),
-        (", near = [0, 2]", "", "summaries.donut_tempting: key 'near' is missing"),
-        ('O = "Noodle"', 'O = "veg"', "places.O: .*too like"),
+        (", near = [0, 2]", "", "summaries.donut_tempting: tempted needs both far and near"),
+        ('O = "Noodle"', 'O = "veg"', "places: 'veg' is too like 'Veg'"),
         ('O = "Noodle"', 'OO = "Noodle"', "places.OO: .*one letter"),
-        ('"A discounter takes the naive path"', "3", "title: expected text"),
+        ('"A discounter takes the naive path"', "3", "title: should be a valid string"),
         ("[world]", "format = 2\nnew_key = 1\n[world]", "format: .*newer"),
-        ("[summaries]", "[walker]\nalpha = -1\n[summaries]", "walker.alpha: expected a number"),
+        ("[summaries]", "[walker]\nalpha = -1\n[summaries]", "walker.alpha: .*not -1"),
     ],
 )
 def test_a_wrong_file_is_refused_with_its_name_key_and_cause(old, new, says, edited, batch):
@@ -87,16 +87,17 @@ def test_a_wrong_file_is_refused_with_its_name_key_and_cause(old, new, says, edi
         ("--moves uuuul*0", "--moves"),
         ("--moves uuuul*5000 --per-step", "up to 10,000 moves"),
         ("--runs 5", "needs --agent"),
+        ("--sweep seed=1,2", "needs --agent"),
         ("--run 5", "needs --agent"),
         ("--agent naive --moves uuuul", "makes its own moves"),
         ("--agent naive --set alpha=1,2", "a walker has one value"),
         ("--agent naive --set planner=naive", "with --agent"),
         ("--agent naive --set prior.alpha=1", "without --recovery"),
-        ("--agent naive --runs 10000001", "10,000,000"),
+        ("--agent naive --runs 10000001", "--runs: should be less than or equal to 10000000"),
         ("--agent naive --runs 10000000 --per-run", "rows would need"),
         ("--agent optimal --set discount=1", "does not discount"),
         ("--agent naive,Naive", "named twice"),
-        ("--agent mine.py:Mine", "forage and doors"),
+        ("--agent mine.py:Mine", "does not run agents of your own"),
         ("--set alpha=1 --sweep prior.alpha=1,2", "given twice"),
         (
             "--set total_time=100 --set no_reverse=false --set alpha={from=0,to=9,count=1000} "
@@ -116,7 +117,7 @@ def test_a_damaged_result_is_refused_by_name(name, batch, tmp_path):
     document = json.loads(ba.restaurant().to_json())
     document["settings"][name] = float("nan")
     (saved := tmp_path / "result.json").write_text(json.dumps(document))
-    assert f"result.json: {name}: expected" in batch("--config", saved).err
+    assert f"result.json: {name}: should be" in batch("--config", saved).err
 
 
 def test_a_file_over_a_megabyte_is_refused(edited, batch):

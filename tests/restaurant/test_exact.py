@@ -1,9 +1,8 @@
-"""The numbers: against WebPPL's, and against a plain recursive model on made-up towns."""
+"""The numbers: against WebPPL's, and against examples/plain/planner.py on made-up towns."""
 
 import json
 import math
 from collections import defaultdict
-from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -14,9 +13,10 @@ from hypothesis import strategies as st
 import bayesian_agent as ba
 from bayesian_agent.modes.restaurant.model import inference
 from bayesian_agent.modes.restaurant.presets import CHAPTER, SHIPPED
+from examples.plain import planner as plain
+from examples.plain.planner import Walker, after, legal
 
 EXPECTED = Path(__file__).with_name("expected")
-STEPS = {"l": (-1, 0), "r": (1, 0), "u": (0, 1), "d": (0, -1)}
 
 
 @pytest.mark.parametrize("block", [inference._BLOCK, 37])
@@ -55,64 +55,19 @@ def test_two_million_hypotheses():
     assert overview["log_evidence"] == pytest.approx(-2.4659255524077, abs=1e-9)
 
 
-class PlainWalker:
-    """The definition, one hypothesis at a time. A state is (cell, previous cell, time left)."""
+def test_the_plain_planner_takes_the_three_paths(capsys):
+    plain.main()
+    paths = [line.split()[-1] for line in capsys.readouterr().out.splitlines()]
+    assert paths == [row["moves"] for row in ba.restaurant("naive,sophisticated,optimal").rows]
 
-    def __init__(self, world, traits):
-        self.world, self.traits = world, traits
-        self.utility = cache(self.utility)
 
-    def utility(self, state, move, delay):
-        traits = self.traits
-        cell, _, time_left = there = after(state, move)
-
-        def weighed(payment, steps):
-            return payment / (1 + traits["discount"] * steps)
-
-        total = weighed(traits["time_cost"], delay)
-        if (letter := self.world["cells"][cell]) != ".":
-            later = weighed(traits[f"{letter}.later"], delay + 2) if time_left > 1 else 0
-            return total + weighed(traits[f"{letter}.now"], delay + 1) + later
-        if time_left == 1:
-            return total + weighed(traits["time_cost"], delay + 1)
-        imagined = delay + 1 if traits["planner"] == "naive" else 0
-        return total + sum(
-            math.exp(log_chance) * self.utility(there, onward, delay + 1)
-            for onward, log_chance in self.log_chances(there, imagined).items()
-        )
-
-    def log_chances(self, state, delay=0):
-        moves = legal(self.world, state)
-        utilities = [self.utility(state, move, delay) for move in moves]
-        # Relative to the best, or a score near 18,000 would leave too few digits for the chance.
-        scores = [self.traits["alpha"] * (each - max(utilities)) for each in utilities]
-        return {move: score - log_sum(scores) for move, score in zip(moves, scores, strict=True)}
-
-    def finds_best(self, state, move):
-        best = max(self.utility(state, other, 0) for other in legal(self.world, state))
-        return self.utility(state, move, 0) >= best - 1e-9
+def finds_best(walker, state, move):
+    best = max(walker.expected_utility(state, other, 0) for other in legal(walker.town, state))
+    return walker.expected_utility(state, move, 0) >= best - 1e-9
 
 
 def log_sum(logs):
     return max(logs) + math.log(sum(math.exp(each - max(logs)) for each in logs))
-
-
-def after(state, move):
-    (x, y), _, time_left = state
-    across, up = STEPS.get(move, (0, 0))
-    return (x + across, y + up), (x, y), time_left - 1
-
-
-def legal(world, state):
-    cell, previous, time_left = state
-    if time_left == 1 or world["cells"][cell] != ".":
-        return []
-    return [
-        move
-        for move in STEPS
-        if world["cells"].get(to := after(state, move)[0], "#") != "#"
-        and not (world["no_reverse"] and to == previous)
-    ] or [""]
 
 
 @st.composite
@@ -182,11 +137,11 @@ def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
     weighed = []
     for values in product(*prior.values()):
         traits = dict(zip(prior, values, strict=True))
-        walker, patient = PlainWalker(world, traits), PlainWalker(world, traits | {"discount": 0})
+        walker, patient = Walker(world, traits), Walker(world, traits | {"discount": 0})
         log_weight = sum(math.log(prior[n][v] / sum(prior[n].values())) for n, v in traits.items())
         log_weight += sum(walker.log_chances(state)[move] for state, move in turns)
-        why = "taste" if all(patient.finds_best(*turn) for turn in choices) else "temptation"
-        meant = traits["alpha"] and all(walker.finds_best(*turn) for turn in choices)
+        why = "taste" if all(finds_best(patient, *turn) for turn in choices) else "temptation"
+        meant = traits["alpha"] and all(finds_best(walker, *turn) for turn in choices)
         weighed.append((log_weight, traits | {"why": why if meant else "noise"}))
     log_evidence = log_sum([log_weight for log_weight, _ in weighed])
     posterior = defaultdict(float)
@@ -212,7 +167,7 @@ def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
 @given(worlds(), priors())
 def test_a_walkers_paths_have_the_definitions_probabilities(tmp_path, world, prior):
     traits = {name: next(iter(values)) for name, values in prior.items()}
-    walker, paths = PlainWalker(world, traits), {}
+    walker, paths = Walker(world, traits), {}
 
     def explore(state, path, chance):
         if not legal(world, state):

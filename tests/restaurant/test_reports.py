@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +110,7 @@ def test_the_sentence_names_the_explanation(scenario, says):
 
 def test_the_sentence_claims_no_winner_in_a_tie():
     assert "about equally" in findings.verdict(np.array([0.49, 0.5, 0.01]))
+    assert "over each of the others by 2 to 1" in findings.verdict(np.array([0.5, 0.25, 0.25]))
     assert "over a million to 1" in findings.verdict(np.array([1.0, 0, 0]))
 
 
@@ -210,7 +212,7 @@ def test_config_shapes_the_walker_but_yields_to_a_scenario(batch, tmp_path):
         {"rows": "recovery", "runs": 5},
     ],
 )
-def test_tables_and_figures_keep_a_users_names_as_text(options, edited):
+def test_a_result_keeps_a_users_names_as_text_and_plots_after_pickling(options, edited):
     file = edited(
         (
             '"Donut N" = { now = [-10, 0, 10, 20], later = [-10, 0, 10, 20]',
@@ -221,7 +223,9 @@ def test_tables_and_figures_keep_a_users_names_as_text(options, edited):
     )
     result = ba.restaurant(scenario=file, **options)
     assert "\x1b" not in result.to_table() + result.to_csv()
-    assert result.plot().rendered("svg")
+    restored = pickle.loads(pickle.dumps(result))
+    assert (restored.to_table(), restored.to_json()) == (result.to_table(), result.to_json())
+    assert restored.plot().rendered("svg")
 
 
 def test_the_default_command_imports_nothing_slow():

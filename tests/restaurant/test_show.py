@@ -5,7 +5,7 @@ import pytest
 
 import bayesian_agent as ba
 from bayesian_agent.modes.restaurant.presets import SHIPPED
-from bayesian_agent.modes.restaurant.screen import open_show
+from bayesian_agent.api import open_show
 from bayesian_agent.request import Request
 from bayesian_agent.ui.canvas import Canvas
 
@@ -69,7 +69,7 @@ def test_walkers_side_by_side_take_their_batch_paths(size):
     show = opened(agents=agents, seed=5, run=3, changes={"alpha": "1"})
     *_, last = show.frames({})
     rows = ba.restaurant(agents, seed=5, run=3, alpha=1, rows="per-run").rows
-    paths = ["".join(move for _, move in moment.trail) for moment in last.state]
+    paths = ["".join(move for _, move in each.trail) for each in last.state]
     assert paths == [row["moves"] for row in rows]
     assert picture(show, last, size).count("time left") == 3
 

@@ -1,16 +1,16 @@
 """The three walkers that --agent names, and where their traits come from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from bayesian_agent.errors import UserError, match_name
-from bayesian_agent.modes.restaurant.distributions import read_prior, taste_names
-from bayesian_agent.modes.restaurant.entries import Entries, Entry
+from bayesian_agent.modes.restaurant.distributions import read_prior
+from bayesian_agent.modes.restaurant.forms import place_names, refuse
 from bayesian_agent.modes.restaurant.model.inference import Model
 from bayesian_agent.modes.restaurant.model.planner import Traits
-from bayesian_agent.modes.restaurant.model.prior import HABITS, Prior
-from bayesian_agent.modes.restaurant.scenario import WALKER_HABITS, place_names, read_legend
+from bayesian_agent.modes.restaurant.model.prior import HABITS, WALKER_HABITS, Prior, taste_names
+from bayesian_agent.settings import Given
 from bayesian_agent.text import spelled
 
 AGENTS = {
@@ -36,7 +36,7 @@ _CHAPTER_WALKER = {
 
 
 @dataclass(frozen=True)
-class Truth:
+class KnownWalker:
     """A walker whose every parameter is known."""
 
     agent: str
@@ -64,56 +64,44 @@ class Truth:
         ]
 
 
-def agent_names(typed: tuple[str | type, ...]) -> list[str]:
-    names = []
-    for agent in typed:
-        if not isinstance(agent, str) or ".py" in agent:
-            raise UserError(
-                "--agent: your own agents run in forage and doors. Here, choose naive, "
-                "sophisticated or optimal, and shape it with --set."
-            )
-        names.append(match_name(agent, AGENTS, "agent", "--agent"))
-        if names[-1] in names[:-1]:
-            raise UserError(f"--agent: '{names[-1]}' is named twice")
-    return names
-
-
-def with_walker(entries: Entries, within_prior: bool = False) -> Entries:
+def with_walker(given: Mapping[str, Given], within_prior: bool = False) -> Mapping[str, Given]:
     """Fill in the traits that nobody gave: the chapter's in its town, or else the prior's median.
 
     `within_prior` takes the nearest value that the prior allows, so that it can be recovered.
     """
-    places = place_names(read_legend(entries["places"]))
-    prior = read_prior(entries, places)
+    places = place_names(given["places"])
     names = [*WALKER_HABITS, *taste_names(places)]
+    if all(f"walker.{name}" in given for name in names):
+        return given
+    prior = read_prior(given, places)
     usual = _CHAPTER_WALKER if set(names) == set(_CHAPTER_WALKER) else {}
-    filled = dict(entries)
+    filled = dict(given)
     for name in names:
         if name not in prior.parameters:
-            value = entries[f"prior.{name}"].value  # the same link to another place
+            value = given[f"prior.{name}"].value  # the same link to another place
         elif name in usual and not within_prior:
             value = usual[name]
         else:
             value = _nearest(prior, name, usual.get(name))
-        filled.setdefault(f"walker.{name}", Entry(value, entries[f"prior.{name}"].where))
+        filled.setdefault(f"walker.{name}", Given(value, given[f"prior.{name}"].source))
     return filled
 
 
-def read_truth(entries: Entries, agent: str) -> Truth:
-    planner = Entry("naive" if agent == "naive" else "sophisticated", "--agent")
-    places = place_names(read_legend(entries["places"]))
-    walker = read_prior(entries | {"walker.planner": planner}, places, "walker")
+def read_walker(given: Mapping[str, Given], places: Sequence[str], agent: str) -> KnownWalker:
+    planner = Given("naive" if agent == "naive" else "sophisticated", "--agent")
+    walker = read_prior({**given, "walker.planner": planner}, places, "walker")
     for name in walker.varying:
-        entries[f"walker.{name}"].refuse(
+        refuse(
+            given[f"walker.{name}"].source,
             f"a walker has one value of {name}. Use --sweep to try several, "
-            f"or prior.{name} for the observer's prior."
+            f"or prior.{name} for the observer's prior.",
         )
     values = {name: each.values[0] for name, each in walker.parameters.items()}
     if agent == "optimal":
         values["discount"] = 0.0
     traits = walker.traits(values)
     meals = [payment for meal in traits.meals.values() for payment in meal]
-    return Truth(agent, values | dict(zip(taste_names(places), meals, strict=True)), traits)
+    return KnownWalker(agent, values | dict(zip(taste_names(places), meals, strict=True)), traits)
 
 
 def _nearest(prior: Prior, name: str, wanted: float | None) -> float:

@@ -1,92 +1,109 @@
-"""Reading a prior: the four ways to write a parameter's values, and `same_as`."""
+"""Reading a prior: the four ways to write a parameter's values, `same_as`, and the summaries."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
-from bayesian_agent.modes.restaurant.entries import Entries, Entry
+from pydantic import AfterValidator, Field, StrictStr
+
+from bayesian_agent.errors import match_name
+from bayesian_agent.modes.restaurant.forms import Name, Question, checked, refuse, within
 from bayesian_agent.modes.restaurant.model.planner import PLANNERS
-from bayesian_agent.modes.restaurant.model.prior import COURSES, HABITS, Distribution, Prior
-from bayesian_agent.text import spelled
+from bayesian_agent.modes.restaurant.model.prior import HABITS, Distribution, Prior, taste_names
+from bayesian_agent.modes.restaurant.model.summaries import (
+    Difference,
+    Prefers,
+    Summary,
+    Tempted,
+    differences,
+)
+from bayesian_agent.settings import Form, Given, Number, Range
+from bayesian_agent.text import canonical, spelled
 
 MOST_VALUES = 1000  # of one parameter or summary: each is a row of the report
 
+_NotNegative = Annotated[Number, Field(ge=0)]
+_Planner = Annotated[StrictStr, AfterValidator(lambda name: match_name(name, PLANNERS, "planner"))]
+_KINDS: dict[str, Any] = {"discount": _NotNegative, "alpha": _NotNegative, "planner": _Planner}
 
-def read_prior(entries: Entries, places: Sequence[str], role: str = "prior") -> Prior:
-    owners = {
-        place: (
-            _owner(entries, role, places, place, "now"),
-            _owner(entries, role, places, place, "later"),
-        )
-        for place in places
-    }
+
+class _Weighted(Form):
+    values: Any
+    weights: list[_NotNegative]
+
+
+class _Link(Form):
+    same_as: StrictStr
+
+
+def read_prior(given: Mapping[str, Given], places: Sequence[str], role: str = "prior") -> Prior:
+    def owner(place: str, course: str) -> str:
+        """The parameter at the end of a chain of `same_as`."""
+        chain = [place]
+        while has_key(link := given[f"{role}.{chain[-1]}.{course}"], "same_as"):
+            source = within(link.source, "same_as")
+            chain.append(match_name(checked(_Link, link).same_as, places, "place", source))
+            if chain[-1] in chain[:-1]:
+                cycle = " -> ".join(chain)
+                refuse(source, f"this is a cycle ({cycle}). Give one of them now and later.")
+        return f"{chain[-1]}.{course}"
+
+    owners = {place: (owner(place, "now"), owner(place, "later")) for place in places}
     owned = {name for pair in owners.values() for name in pair}
-    tastes = [name for name in taste_names(places) if name in owned]
-    return Prior(
-        {name: _distribution(entries[f"{role}.{name}"], name) for name in (*HABITS, *tastes)},
-        owners,
-    )
+    names = [*HABITS, *(name for name in taste_names(places) if name in owned)]
+    return Prior({name: _distribution(given[f"{role}.{name}"], name) for name in names}, owners)
 
 
-def taste_names(places: Sequence[str]) -> list[str]:
-    return [f"{place}.{course}" for place in places for course in COURSES]
+def has_key(table: Given, *keys: str) -> bool:
+    """Whether this is a table with one of those keys, however it is spelt."""
+    return isinstance(table.value, Mapping) and any(canonical(str(k)) in keys for k in table.value)
 
 
-def _owner(entries: Entries, role: str, places: Sequence[str], place: str, course: str) -> str:
-    """The parameter at the end of a chain of `same_as`."""
-    chain = [place]
-    while (entry := entries[f"{role}.{chain[-1]}.{course}"]).has("same_as"):
-        link = entry.table(["same_as"])["same_as"]
-        chain.append(link.choice(places, "place"))
-        if chain[-1] in chain[:-1]:
-            link.refuse(f"this is a cycle ({' -> '.join(chain)}). Give one of them now and later.")
-    return f"{chain[-1]}.{course}"
-
-
-def _distribution(entry: Entry, name: str) -> Distribution:
-    weights = None
-    if not isinstance(entry.value, Mapping):
-        values = _values(entry, name)
-    elif any(map(entry.has, ("from", "to", "count"))):
-        values = _evenly_spaced(entry, name)
+def _distribution(given: Given, name: str) -> Distribution:
+    (value, source), weights = given, None
+    if has_key(given, "from", "to", "count"):
+        value = checked(Range, given).values
+    elif isinstance(value, Mapping):
+        weighted = checked(_Weighted, given)
+        value, weights, source = weighted.values, weighted.weights, within(source, "values")
+    kind = _KINDS.get(name, Number)
+    if not isinstance(value, list | tuple):
+        values = [checked(kind, Given(value, source))]
+    elif 0 < len(value) <= MOST_VALUES:
+        values = checked(list[kind], Given(value, source))  # type: ignore[valid-type]
     else:
-        table = entry.table(("values", "weights"))
-        values = _values(table["values"], name)
-        weights = [weight.number(0) for weight in table["weights"].items()]
-        if len(weights) != len(values):
-            table["weights"].refuse(f"there are {len(weights)} weights for {len(values)} values")
-        if not any(weights):
-            table["weights"].refuse("at least one weight must be above 0")
+        refuse(source, f"give from 1 to {MOST_VALUES:,} values, not {len(value):,}")
     if len(set(values)) < len(values):
         repeated = spelled(Counter(values).most_common(1)[0][0])
-        entry.refuse(f"{repeated} comes more than once. To favour it, use {{values, weights}}.")
-    weights = weights or [1.0] * len(values)
-    total = sum(weights)
+        refuse(source, f"{repeated} comes more than once. To favour it, use {{values, weights}}.")
+    weights = [1.0] * len(values) if weights is None else weights
+    if len(weights) != len(values):
+        refuse(given.source, f"there are {len(weights)} weights for {len(values)} values")
+    if not (total := sum(weights)):
+        refuse(within(given.source, "weights"), "at least one weight must be above 0")
     return Distribution(tuple(values), tuple(weight / total for weight in weights))
 
 
-def _values(entry: Entry, name: str) -> list[Any]:
-    if not isinstance(entry.value, list | tuple):
-        return [_value(entry, name)]
-    if not 0 < len(entry.value) <= MOST_VALUES:
-        entry.refuse(f"give from 1 to {MOST_VALUES:,} values, not {len(entry.value):,}")
-    return [_value(item, name) for item in entry.items()]
+def read_summaries(asked: Mapping[str, Question], source: str, prior: Prior) -> dict[str, Summary]:
+    taken = set(map(canonical, [*HABITS, *taste_names(list(prior.places))]))
+    summaries = {}
+    for key, question in asked.items():
+        name = checked(Name, Given(key, within(source, key)))
+        if canonical(name) in taken:
+            refuse(within(source, key), "a parameter or another summary already has this name")
+        taken.add(canonical(name))
+        summaries[name] = _summary(question, within(source, key), prior)
+    return summaries
 
 
-def _value(entry: Entry, name: str) -> Any:
-    if name == "planner":
-        return entry.choice(PLANNERS, "planner")
-    return entry.number(0) if name in ("discount", "alpha") else entry.number()
-
-
-def _evenly_spaced(entry: Entry, name: str) -> list[float]:
-    if name == "planner":
-        entry.refuse("from, to and count are for numbers. List the planners instead.")
-    table = entry.table(("from", "to", "count"))
-    # In decimal, so that a step of 0.1 gives 0.3 and not 0.30000000000000004.
-    first, last = (Decimal(repr(_value(table[end], name))) for end in ("from", "to"))
-    count = table["count"].whole(1, MOST_VALUES)
-    if count == 1 and first != last:
-        table["count"].refuse("both ends are included, so it must be 2 or more")
-    return [float(first + (last - first) * step / max(count - 1, 1)) for step in range(count)]
+def _summary(question: Question, source: str, prior: Prior) -> Summary:
+    pair = question.difference or question.prefers or question.tempted or ()
+    a, b = (match_name(name, prior.places, "place", source) for name in pair)
+    if question.prefers:
+        return Prefers(a, b)
+    if question.far and question.near:
+        return Tempted(a, b, question.far, question.near)
+    values = differences(prior, a, b, MOST_VALUES)
+    if values is None:
+        refuse(source, f"it takes over {MOST_VALUES:,} values. Use prefers, or a coarser prior.")
+    return Difference(a, b, values)

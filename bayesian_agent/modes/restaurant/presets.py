@@ -1,13 +1,19 @@
-"""Scenario files, shipped or a user's own: from nested TOML to one entry a setting."""
+"""Scenarios, from a shipped file, a user's own or a result: each becomes a flat Preset."""
 
 import tomllib
-from functools import cache
 from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, StrictStr
 
 from bayesian_agent.errors import UserError, match_name, read_text
-from bayesian_agent.modes.restaurant.entries import LARGEST, Entries, Entry
-from bayesian_agent.modes.restaurant.model.prior import COURSES, HABITS
-from bayesian_agent.modes.restaurant.scenario import WALKER_HABITS, place_names, read_legend
+from bayesian_agent.modes.restaurant.distributions import has_key
+from bayesian_agent.modes.restaurant.forms import Count, checked, parts, place_names, refuse, within
+from bayesian_agent.modes.restaurant.model.prior import COURSES, HABITS, WALKER_HABITS
+from bayesian_agent.modes.restaurant.typed import FILE_ONLY, spellings
+from bayesian_agent.request import Request
+from bayesian_agent.settings import Given
+from bayesian_agent.study.mode import Preset
 
 FORMAT = 1  # a file that does not say is in format 1, which every release must go on reading
 
@@ -24,70 +30,94 @@ CHAPTER = (
     "joint-naive-x3",
 )
 SHIPPED = (*CHAPTER, "campus")
-_FOLDER = Path(__file__).with_name("scenarios")
+
+_Format = Annotated[Count, Field(ge=1)]
+_Several = Annotated[list[Any], Field(min_length=1)]
 
 
-def load(preset: str | None) -> list[Entries]:
+def named(typed: str | None) -> list[Preset]:
     """What --scenario names: a shipped scenario, a file, or `all`, which is the chapter's ten."""
-    typed = SHIPPED[0] if preset is None else preset
+    typed = SHIPPED[0] if typed is None else typed
     if Path(typed).suffix or Path(typed).name != typed:
-        return [read_file(Path(typed))]
+        return [_read_file(Path(typed), str(Path(typed)))]
     name = match_name(typed, [*SHIPPED, "all"], "scenario", "--scenario")
-    names = CHAPTER if name == "all" else [name]
-    return [read_file(_FOLDER / f"{each}.toml", each) for each in names]
+    return list(map(shipped, CHAPTER if name == "all" else [name]))
 
 
-@cache
-def titles() -> dict[str, str]:
-    return {name: load(name)[0]["title"].text() for name in SHIPPED}
+def shipped(name: str) -> Preset:
+    return _read_file(Path(__file__).with_name("scenarios") / f"{name}.toml", name)
 
 
-def read_file(path: Path, shown_as: str = "") -> Entries:
-    source = shown_as or str(path)
-    text = read_text(path)
+def holds_scenarios(request: Request) -> bool:
+    return request.replay and has_key(Given(request.config, ""), "map", "scenarios")
+
+
+def restored(request: Request) -> list[Preset]:
+    """The scenarios that an earlier result holds."""
+    saved = Given(request.config, f"{request.config_source}:")
+    if not has_key(saved, "scenarios"):
+        return [_restored(saved)]
+    [several] = parts(saved, ["scenarios"], (), "key").values()
+    numbered = enumerate(checked(_Several, several))
+    return [_restored(Given(each, within(several.source, number))) for number, each in numbered]
+
+
+def _restored(saved: Given) -> Preset:
+    if "places" not in checked(dict, saved):
+        refuse(saved.source, "setting 'places' is missing")
+    role = "walker" if "prior.alpha" in saved.value else "prior"
+    places = Given(saved.value["places"], within(saved.source, "places"))
+    names = {name: name for name in FILE_ONLY} | spellings(places, role)
+    needed = [name for name in names.values() if not name.startswith(("walker.", "runs"))]
+    found = parts(saved, [name.removeprefix(f"{role}.") for name in needed], names, "setting")
+    return _preset({names[name]: each for name, each in found.items()})
+
+
+def _read_file(path: Path, shown_as: str) -> Preset:
+    """Values stay as they were written: --set may replace them, and a result records them."""
+    text, source = read_text(path), f"{shown_as}:"
     try:
-        document = Entry(tomllib.loads(text), f"{source}: ")
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{source} is not valid TOML: {str(error)[:200]}") from None
-    if "format" in document.value:
-        version = Entry(document.value["format"], f"{source}: format")
-        if version.whole(1, LARGEST) > FORMAT:
-            version.refuse("this file needs a newer bayesian-agent. Upgrade to read it.")
+        raise UserError(f"{shown_as} is not valid TOML: {str(error)[:200]}") from None
+    version = Given(document.get("format", FORMAT), within(source, "format"))
+    if checked(_Format, version) > FORMAT:
+        refuse(version.source, "this file needs a newer bayesian-agent. Upgrade to read it.")
 
-    parts = document.table(
-        ("world", "places", "prior"), ("format", "title", "summaries", "observed", "walker")
-    )
-    places = place_names(read_legend(parts["places"]))
-    prior = parts["prior"].table((*HABITS, "utility"))
-    entries = {
-        "scenario": Entry(path.stem, source),
-        "title": parts.get("title", Entry("", source)),
-        "places": parts["places"],
-        "no_reverse": Entry(False, source),
-        **parts["world"].table(("map", "start", "total_time"), ("no_reverse",)),
-        **{f"prior.{name}": prior[name] for name in HABITS},
-        **_tastes("prior", prior["utility"].table(places, what="place")),
-        "summaries": parts.get("summaries", Entry({}, source)),
-        "moves": parts.get("observed", Entry([], source)),
+    defaults = {"format": FORMAT, "title": "", "summaries": {}, "observed": [], "walker": {}}
+    tables = {key: Given(value, within(source, key)) for key, value in defaults.items()}
+    tables |= parts(Given(document, source), ("world", "places", "prior"), defaults, "key")
+    if not isinstance(tables["observed"].value, list):
+        refuse(tables["observed"].source, "write [[observed]], in double brackets, for each walk")
+    places = place_names(tables["places"])
+    settings = {
+        "scenario": Given(path.stem, source),
+        "title": tables["title"],
+        "places": tables["places"],
+        "no_reverse": Given(False, source),
+        **parts(tables["world"], ("map", "start", "total_time"), ("no_reverse",), "key"),
     }
-    if not isinstance(entries["moves"].value, list):
-        entries["moves"].refuse("write it as [[observed]], in double brackets, once for each walk")
-    for walk in entries["moves"].items():
-        walk.members()  # the short form "uuuul*3" is for the command line
-    if "walker" in parts:
-        walker = parts["walker"].table((), (*WALKER_HABITS, "utility"))
-        if utility := walker.pop("utility", None):
-            entries |= _tastes("walker", utility.table((), places, "place"))
-        entries |= {f"walker.{name}": entry for name, entry in walker.items()}
-    return entries
+    prior = parts(tables["prior"], (*HABITS, "utility"), (), "key")
+    settings |= _parameters("prior", prior, parts(prior["utility"], places, (), "place"))
+    settings |= {"summaries": tables["summaries"], "moves": tables["observed"]}
+    walker = parts(tables["walker"], (), (*WALKER_HABITS, "utility"), "key")
+    tastes = parts(walker["utility"], (), places, "place") if "utility" in walker else {}
+    return _preset(settings | _parameters("walker", walker, tastes))
 
 
-def _tastes(role: str, places: Entries) -> Entries:
-    entries: Entries = {}
-    for place, entry in places.items():
-        courses = entry.table((), (*COURSES, "same_as"))
-        if "same_as" in courses and len(courses) > 1:
-            entry.refuse("give either same_as, or now and later")
-        courses = dict.fromkeys(COURSES, entry) if "same_as" in courses else entry.table(COURSES)
-        entries |= {f"{role}.{place}.{course}": courses[course] for course in COURSES}
-    return entries
+def _parameters(role: str, habits: dict[str, Given], tastes: dict[str, Given]) -> dict[str, Given]:
+    flat = {f"{role}.{name}": habits[name] for name in HABITS if name in habits}
+    for place, table in tastes.items():
+        if not has_key(table, "same_as"):
+            courses = parts(table, COURSES, (), "key")
+        elif has_key(table, *COURSES):
+            refuse(table.source, "give either same_as, or now and later")
+        else:
+            courses = dict.fromkeys(COURSES, table)
+        flat |= {f"{role}.{place}.{course}": courses[course] for course in COURSES}
+    return flat
+
+
+def _preset(settings: dict[str, Given]) -> Preset:
+    name, title = (checked(StrictStr, settings[key]) for key in ("scenario", "title"))
+    return Preset(name, title, settings)

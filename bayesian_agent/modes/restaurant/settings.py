@@ -1,28 +1,34 @@
-"""From a request to the settings in force: config.py, the scenario, --set, then --sweep.
+"""A scenario, checked: the town, the prior, the questions asked of it and the walks seen."""
 
-A parameter such as alpha exists twice: `prior.alpha` is what the observer thinks possible, and
-`walker.alpha` is the truth about a simulated walker. The `role` says which plain `alpha` means.
-"""
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, NoReturn, Self
 
-import json
-import tomllib
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import Any
+from pydantic import Field, StrictBool, StrictStr, ValidationError
 
-from bayesian_agent.errors import UserError, match_name
-from bayesian_agent.modes.restaurant.distributions import taste_names
-from bayesian_agent.modes.restaurant.entries import Entries, Entry
-from bayesian_agent.modes.restaurant.model.prior import HABITS
-from bayesian_agent.modes.restaurant.presets import load
-from bayesian_agent.modes.restaurant.scenario import WALKER_HABITS, place_names, read_legend
-from bayesian_agent.request import Request
-from bayesian_agent.text import canonical, spelled
+from bayesian_agent.errors import UserError
+from bayesian_agent.modes.restaurant.agents import KnownWalker, read_walker, with_walker
+from bayesian_agent.modes.restaurant.distributions import read_prior, read_summaries
+from bayesian_agent.modes.restaurant.forms import (
+    LONGEST_TIME,
+    Count,
+    Pair,
+    Places,
+    Question,
+    Walk,
+    refuse,
+    refuse_invalid,
+    within,
+)
+from bayesian_agent.modes.restaurant.model.inference import Model
+from bayesian_agent.modes.restaurant.model.town import STREET, WALL, Town, Turn
+from bayesian_agent.modes.restaurant.typed import as_typed, full_names
+from bayesian_agent.settings import MOST_RUNS, Given, Settings, Whole
 
 DEFAULT_RUNS = 1000
-_WORLD = ("start", "total_time", "no_reverse")
-_FILE_ONLY = ("scenario", "title", "map", "places", "summaries")
-_CONFIGURABLE = ("runs", *(f"walker.{name}" for name in WALKER_HABITS))
+LONGEST_SIDE = 40
+MOST_HYPOTHESES = 50_000_000
 
 _DESCRIPTIONS = {
     "moves": "the observed paths, in l r u d; uuuul*3 is one path seen three times",
@@ -38,136 +44,117 @@ _DESCRIPTIONS = {
     "later": "what the place pays one step after arrival",
 }
 
-
-def starting_points(request: Request) -> list[Entries]:
-    """Each scenario asked for, before --set and --sweep."""
-    config = Entry(request.config, f"{request.config_source}: ")
-    defaults = {"runs": Entry(DEFAULT_RUNS, "runs")}
-    if request.replay and (config.has("map") or config.has("scenarios")):
-        many = config.has("scenarios") and config.table(["scenarios"])["scenarios"]
-        if many and not many.items():
-            many.refuse("the list is empty")
-        return [defaults | _restored(each) for each in (many.items() if many else [config])]
-    defaults |= config.table((), _CONFIGURABLE, "general setting")
-    return [defaults | entries for entries in load(request.preset)]
+# The conditions of a sweep then share one Town, and with it the search of its streets.
+_shared_town = lru_cache(maxsize=4)(Town)
 
 
-def changed(entries: Entries, values: Mapping[str, Any], role: str, option: str) -> Entries:
-    """The entries that these values replace, by their full names and in the same order."""
-    changes: Entries = {}
-    for typed, value in values.items():
-        name = full_name(entries, typed, role, option)
-        where = (
-            f"--{name}" if option == "--set" and name in ("moves", "runs") else f"{option} {typed}"
-        )
-        changes.pop(name, None)
-        changes[name] = Entry(_as_in_a_file(name, value, where), where)
-    return changes
+class RestaurantSettings(Settings):
+    """The parameters' names depend on the places, so they are read from `given`."""
 
+    scenario: StrictStr
+    title: StrictStr
+    places: Places
+    map: StrictStr
+    start: Pair[Count]
+    total_time: Annotated[Whole, Field(ge=1, le=LONGEST_TIME)]
+    no_reverse: StrictBool
+    summaries: Annotated[dict[str, Question], Field(max_length=20)]
+    moves: list[Walk]
+    runs: Annotated[Whole, Field(ge=1, le=MOST_RUNS)] = DEFAULT_RUNS
 
-def full_name(entries: Entries, typed: str, role: str, option: str) -> str:
-    if canonical(typed) in _FILE_ONLY:
-        raise UserError(f"{option} {typed}: only a scenario file can give this. Use --scenario.")
-    if role == "walker" and canonical(typed) == "planner":
-        raise UserError(f"{option} {typed}: choose a walker's planner with --agent")
-    names = _spellings(entries["places"], role)
-    return names[match_name(typed, names, "setting", option)]
+    given: Any  # every setting's Given, by its full name, such as "prior.Veg.now"
+    role: str  # "prior" or "walker", if that one's parameters go by their plain names
 
+    @classmethod
+    def read(cls, given: Mapping[str, Given], role: str = "") -> Self:
+        fields = {name: each.value for name, each in given.items() if "." not in name}
+        try:
+            return cls(**fields, given=given, role=role)
+        except ValidationError as error:
+            refuse_invalid(given[str(error.errors()[0]["loc"][0])].source, error, depth=1)
 
-def recorded(entries: Entries, role: str) -> dict[str, Any]:
-    """The settings as a result holds them: enough to run again without the scenario's file."""
-    return {name.removeprefix(f"{role}."): entry.value for name, entry in entries.items()}
+    def described(self) -> list[tuple[str, str, str]]:
+        given = with_walker(self.given)
+        return [
+            (
+                name.removeprefix(f"{self.role}."),
+                as_typed(name, given[name].value),
+                _DESCRIPTIONS[name.rpartition(".")[2]],
+            )
+            for name in full_names(self.place_names)
+        ]
 
+    def refuse(self, name: str, cause: str, *keys: Any) -> NoReturn:
+        refuse(within(self.given[name].source, *keys), cause)
 
-def described(entries: Entries, role: str) -> list[tuple[str, str, str]]:
-    """Each setting's name, its value as one would type it, and its description."""
-    names = [name for name in _full_names(entries["places"]) if name in entries]
-    return [
-        (
-            name.removeprefix(f"{role}."),
-            as_typed(name, entries[name].value),
-            _DESCRIPTIONS[name.rpartition(".")[2]],
-        )
-        for name in names
-    ]
+    @property
+    def place_names(self) -> list[str]:
+        return list(dict.fromkeys(self.places.values()))
 
+    @cached_property
+    def town(self) -> Town:
+        rows, (x, y) = self._rows(), self.start
+        symbol = rows[-1 - y][x] if y < len(rows) and x < len(rows[0]) else ""
+        if symbol != STREET:
+            what = {letter: f"the place {name}" for letter, name in self.places.items()}
+            what |= {WALL: "a wall", "": f"off the {len(rows[0])}x{len(rows)} map"}
+            self.refuse(
+                "start",
+                f"[{x}, {y}] is {what[symbol]}, not a street. "
+                "x counts from the left and y from the bottom, both from 0.",
+            )
+        legend = tuple(self.places.items())
+        return _shared_town(rows, legend, (x, y), self.total_time, self.no_reverse)
 
-def as_typed(name: str, value: Any) -> str:
-    if name == "moves":
-        walks = [walk.table(["moves"], ["times"]) for walk in Entry(value, name).items()]
-        paths = ["*".join(spelled(walk[key].value) for key in sorted(walk)) for walk in walks]
-        return ",".join(path.removesuffix("*1") for path in paths)
-    return _inline(value) if isinstance(value, Mapping) else spelled(value)
+    @cached_property
+    def model(self) -> Model:
+        town, prior = self.town, read_prior(self.given, self.place_names)
+        if prior.size > MOST_HYPOTHESES:
+            widest = max(prior.parameters, key=lambda name: len(prior.parameters[name].values))
+            self.refuse(
+                f"prior.{widest}",
+                f"the prior has {prior.size:,} hypotheses, and the limit is {MOST_HYPOTHESES:,}. "
+                "Give this or another parameter fewer values.",
+            )
+        summaries = read_summaries(self.summaries, self.given["summaries"].source, prior)
+        return Model(town, prior, summaries)
 
-
-def _inline(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key}={_inline(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(_inline, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else spelled(value)
-
-
-def _full_names(places: Entry) -> list[str]:
-    tastes = taste_names(place_names(read_legend(places)))
-    return [
-        "moves",
-        *(f"prior.{name}" for name in (*HABITS, *tastes)),
-        *(f"walker.{name}" for name in (*WALKER_HABITS, *tastes)),
-        *_WORLD,
-        "runs",
-    ]
-
-
-def _spellings(places: Entry, role: str) -> dict[str, str]:
-    """Each name that may be typed, and the full name that it stands for."""
-    full = _full_names(places)
-    return {name.removeprefix(f"{role}."): name for name in full} | {name: name for name in full}
-
-
-def _restored(saved: Entry) -> Entries:
-    """The reverse of `recorded`."""
-    members = dict(saved.members())
-    if "places" not in members:
-        raise UserError(f"{saved.where.removesuffix(': ')}: setting 'places' is missing")
-    role = "walker" if "prior.alpha" in members else "prior"
-    names = {name: name for name in _FILE_ONLY} | _spellings(members["places"], role)
-    needed = [
-        name for name in dict.fromkeys(names.values()) if not name.startswith(("walker.", "runs"))
-    ]
-    plain = [name.removeprefix(f"{role}.") for name in needed]
-    return {names[name]: entry for name, entry in saved.table(plain, names, "setting").items()}
-
-
-def _as_in_a_file(name: str, value: Any, where: str) -> Any:
-    """What was typed after `name=`, or passed from Python, as a scenario file would hold it."""
-    if isinstance(value, str) and name != "moves":
-        text = value.strip()
-        if text.startswith(("{", "[")):
+    @cached_property
+    def walks(self) -> list[tuple[Walk, tuple[Turn, ...]]]:
+        """Each observed walk that has a move, and its turns."""
+        town, walks = self.model.town, []
+        for number, walk in enumerate(self.moves):
             try:
-                (parsed,) = tomllib.loads(f"value = {text}").values()
-            except (ValueError, RecursionError):
-                raise UserError(
-                    f"{where}: cannot read '{text[:60]}'. Write it as in a scenario file, such as "
-                    "{from=0, to=2, count=5}. In a sweep, put ; after each such value."
-                ) from None
-            return parsed
-        parts = [_scalar(part.strip()) for part in text.split(",")]
-        return parts if len(parts) > 1 else parts[0]
-    if name == "moves" and isinstance(value, str):
-        value = value.split(",") if value.strip() else []
-    if name == "moves" and isinstance(value, Sequence):
-        return [_walk(each) if isinstance(each, str) else each for each in value]
-    return list(value) if isinstance(value, range | tuple) else value
+                walks.append((walk, tuple(town.follow(walk.moves))))
+            except UserError as error:
+                self.refuse("moves", str(error), number, "moves")
+        return [(walk, turns) for walk, turns in walks if turns]
 
+    def walker(self, agent: str) -> KnownWalker:
+        return read_walker(with_walker(self.given), self.place_names, agent)
 
-def _walk(text: str) -> dict[str, Any]:
-    moves, star, times = text.partition("*")
-    return {"moves": moves.strip()} | ({"times": _scalar(times)} if star else {})
-
-
-def _scalar(text: str) -> Any:
-    for number in (int, float):
-        with suppress(ValueError):
-            return number(text)
-    return {"true": True, "false": False}.get(text.lower(), text)
+    def _rows(self) -> tuple[str, ...]:
+        rows = tuple(row.strip() for row in self.map.strip().splitlines())
+        if not rows:
+            self.refuse("map", "the map is empty")
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        if max(len(rows), width) > LONGEST_SIDE:
+            limit = f"{LONGEST_SIDE}x{LONGEST_SIDE}"
+            self.refuse("map", f"it is {width}x{len(rows)}, and the limit is {limit}")
+        for number, row in enumerate(rows, 1):
+            where = f"row {number} from the top"
+            for column, symbol in enumerate(row, 1):
+                if symbol not in (WALL, STREET) and symbol not in self.places:
+                    self.refuse(
+                        "map",
+                        f"unknown letter '{symbol}' in {where}, column {column}. "
+                        f"Use {WALL} for a wall, {STREET} for a street, or a letter from [places].",
+                    )
+            if len(row) != width:
+                self.refuse("map", f"the map is ragged: {where} has {len(row)} cells, not {width}")
+        for letter, name in self.places.items():
+            if letter not in self.map:
+                self.refuse(
+                    "map", f"there is no {letter} on it, though [places] has it as '{name}'"
+                )
+        return rows

@@ -4,11 +4,9 @@ Millions of hypotheses do not fit in memory together, so each block of them is w
 and `pooled` joins the blocks by the law of total probability.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from itertools import groupby
-from operator import itemgetter
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,10 +20,10 @@ from bayesian_agent.modes.restaurant.model.likelihood import (
     Counts,
     Likelihood,
 )
+from bayesian_agent.modes.restaurant.model.planner import OnProgress
 from bayesian_agent.modes.restaurant.model.prior import Block, Prior
 from bayesian_agent.modes.restaurant.model.summaries import Summary
 from bayesian_agent.modes.restaurant.model.town import State, Town
-from bayesian_agent.study.workers import Workers
 
 _BLOCK = 2**17  # hypotheses: enough to hide Python's overhead
 _NUMBERS_AT_ONCE = 4 * 10**7  # so that a block in a large town still fits in memory
@@ -50,7 +48,7 @@ class Model:
     def cost(self, stages: Sequence[Counts] = ()) -> int:
         """States x delays x hypotheses, and a little for each turn seen and each report."""
         reports = sum(len(counts) + len(self.variables) for counts in stages)
-        return (sum(self.town.outlooks) + reports) * self.prior.size
+        return (sum(self.town.plan_sizes) + reports) * self.prior.size
 
     def forks(self, stages: Sequence[Counts]) -> set[State]:
         states = {state for counts in stages for state, _ in counts}
@@ -58,7 +56,7 @@ class Model:
 
     def blocks(self, forks: int) -> list[Block]:
         """The cuts depend on the problem alone, so no number of workers can change a digit."""
-        numbers_each = 2 * max(self.town.outlooks) + 12 * forks + len(self.variables)
+        numbers_each = 2 * max(self.town.plan_sizes) + 12 * forks + len(self.variables)
         return list(self.prior.blocks(max(1, min(_BLOCK, _NUMBERS_AT_ONCE // numbers_each))))
 
 
@@ -81,7 +79,7 @@ class Posterior:
 
 
 class Observer:
-    """Watches the moves, and keeps a belief about one block of hypotheses."""
+    """Sees the moves, and keeps a belief about one block of hypotheses."""
 
     def __init__(self, model: Model, block: Block, likelihood: Likelihood) -> None:
         self.model, self.block, self.likelihood = model, block, likelihood
@@ -124,13 +122,18 @@ class Observer:
         )
 
 
-def weigh(model: Model, block: Block, stages: Sequence[Counts]) -> Iterator[Posterior]:
+def weigh(
+    model: Model, stages: Sequence[Counts], progress: OnProgress, block: Block
+) -> list[Posterior]:
     """A block's prior, and then its posterior as each stage of the data is added."""
-    observer = Observer(model, block, Likelihood.at(model.forks(stages), model.town, block))
+    observer = Observer(
+        model, block, Likelihood.at(model.forks(stages), model.town, block, progress)
+    )
+    beliefs = []
     for counts in stages:
-        yield observer.posterior()
+        beliefs.append(observer.posterior())
         observer.see(counts)
-    yield replace(observer.posterior(), leaders=observer.leaders())
+    return [*beliefs, replace(observer.posterior(), leaders=observer.leaders())]
 
 
 def pooled(a: Posterior, b: Posterior) -> Posterior:
@@ -149,24 +152,6 @@ def pooled(a: Posterior, b: Posterior) -> Posterior:
         mixed(a.explanations, b.explanations),
         tuple(leader for leader in leaders if leader.log_weight >= top - TIE),
     )
-
-
-def infer(
-    problems: Sequence[tuple[Model, Sequence[Counts]]], workers: Workers
-) -> Iterator[list[Posterior]]:
-    """For each model and its stages of data: the prior, then the posterior after each stage."""
-    tasks = [
-        (number, model, block, stages)
-        for number, (model, stages) in enumerate(problems)
-        for block in model.blocks(len(model.forks(stages)))
-    ]
-    for _, answers in groupby(workers.map(_weigh_task, tasks), key=itemgetter(0)):
-        by_block = (posteriors for _, posteriors in answers)
-        yield reduce(lambda so_far, more: list(map(pooled, so_far, more)), by_block)
-
-
-def _weigh_task(task: tuple[int, Model, Block, Sequence[Counts]]) -> tuple[int, list[Posterior]]:
-    return task[0], list(weigh(*task[1:]))
 
 
 def _normalised(weights: Any) -> Floats:

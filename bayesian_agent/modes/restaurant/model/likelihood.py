@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
-from bayesian_agent.modes.restaurant.model.planner import Traits, plan
+from bayesian_agent.modes.restaurant.model.planner import OnProgress, Traits, plan
 from bayesian_agent.modes.restaurant.model.prior import Block
 from bayesian_agent.modes.restaurant.model.town import State, Town, Turn
 from bayesian_agent.selectors import log_softmax
@@ -36,9 +36,11 @@ class Likelihood:
     explanation: Mapping[Turn, Any]
 
     @classmethod
-    def at(cls, forks: Collection[State], town: Town, block: Block) -> "Likelihood":
+    def at(
+        cls, forks: Collection[State], town: Town, block: Block, progress: OnProgress = None
+    ) -> "Likelihood":
         traits = block.traits
-        utilities = _utilities(forks, town, traits)
+        utilities = _utilities(forks, town, traits, progress)
         patient = _utilities(forks, town, block.patient) if np.any(traits.discount) else utilities
         log_probability: dict[Turn, Floats] = {}
         explanation: dict[Turn, Any] = {}
@@ -53,10 +55,17 @@ class Likelihood:
         return cls(log_probability, explanation)
 
 
-def _utilities(forks: Collection[State], town: Town, traits: Traits) -> dict[State, Floats]:
+def _utilities(
+    forks: Collection[State], town: Town, traits: Traits, progress: OnProgress = None
+) -> dict[State, Floats]:
     """What each move is worth to the walker who stands at the fork, which is at delay 0."""
-    outlooks = plan(town, traits) if forks else ()
-    return {each.state: each.utility[:, 0].copy() for each in outlooks if each.state in forks}
+    utilities = {}
+    for state, utility, _ in plan(town, traits) if forks else ():
+        if state in forks:
+            utilities[state] = utility[:, 0].copy()
+        if progress:
+            progress(1 - state.elapsed / town.total_time)
+    return utilities
 
 
 def _is_best(utility: Floats) -> Bools:

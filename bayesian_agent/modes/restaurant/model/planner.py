@@ -1,10 +1,13 @@
 """The planner: what each move is worth to a walker who discounts the future.
 
-Any trait may be an array with an axis of its own. Broadcasting then plans for every combination
-at once, and a street that leads only to one place never pays for the tastes for the others.
+EU(state, move, delay) = payment(state) * weight(delay) + E[ EU(next state, next move, delay + 1) ]
+
+`examples/plain/planner.py` is this recursion for one walker. Here time runs backwards instead,
+and arrays hold every delay at once. Any trait may be an array with an axis of its own, too, so
+that one pass plans for a whole grid of walkers.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,9 +15,11 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.restaurant.model.town import Spot, State, Town
-from bayesian_agent.study.progress import advance
 
 PLANNERS = ("naive", "sophisticated")
+
+# A large town takes seconds, so whoever reads a plan can be told what share of it is done.
+OnProgress = Callable[[float], None] | None
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Traits:
     axes: int = 0
 
 
-class Outlook(NamedTuple):
+class MoveValues(NamedTuple):
     """The moves from one state, as seen from `delay` steps before: (moves, delays, *grid)."""
 
     state: State
@@ -42,40 +47,52 @@ def weight(discount: Any, delay: Any) -> Any:
     return 1 / (1 + discount * delay)
 
 
-def plan(town: Town, traits: Traits) -> Iterator[Outlook]:
-    """Every state that has a move, from the last moment back to the first.
-
-    EU(state, move, d) = payment(state) * weight(d) + E[ EU(next state, next move, d + 1) ]
-    """
-    weights = weight(
-        traits.discount, np.arange(town.total_time + 1.0).reshape(-1, *[1] * traits.axes)
-    )
-    street = traits.time_cost * weights[:-1]
-    first_course = {place: now * weights[:-1] for place, (now, _) in traits.meals.items()}
-    whole_meal = {
-        place: first_course[place] + later * weights[1:]
-        for place, (_, later) in traits.meals.items()
-    }
-
+def plan(town: Town, traits: Traits) -> Iterator[MoveValues]:
+    """Every state that has a move, from the last moment back to the first."""
+    payments = _Payments(traits, town.total_time)
     value: dict[Spot, Floats] = {}  # of being at each spot, at each delay: (delays, *grid)
     for elapsed in reversed(range(town.total_time)):
-        advance(1 - (elapsed + 1) / town.total_time)  # a large town takes seconds
-        ahead, value = value, {}
-        delays = slice(elapsed + 1)  # nobody looks at this moment from before the start
-        is_last_moment = elapsed == town.total_time - 1
+        delay = np.arange(elapsed + 1)  # from how many steps earlier the walker may look at this
+        # The one difference between the planners. The naive walker expects to choose as it
+        # would from today's distance. The sophisticated one knows that its delay will be 0.
+        imagined_delay = delay if traits.naive else [0]
+
+        here, next_step, imagined = _at(delay), _at(delay + 1), _at(imagined_delay)
+        next_value, value = value, {}
         for spot in town.reachable[elapsed]:
-            if place := town.places.get(spot):
-                value[spot] = (first_course if is_last_moment else whole_meal)[place][delays]
-            elif is_last_moment:
-                value[spot] = street[delays]
-            else:
-                onward = [ahead[to][1:] for to in town.exits[spot].values()]
-                utility = _each_plus(onward, street[delays])
-                # The one difference between the planners. The naive walker expects to choose as
-                # it would from today's distance. The sophisticated one knows its delay will be 0.
-                foreseen = utility if traits.naive else utility[:, :1]
+            state = State(elapsed, spot)
+            if moves := town.moves(state):
+                onward = [next_value[to][next_step] for to in moves.values()]
+                utility = _each_plus(onward, payments.street[here])
+                foreseen = utility[:, imagined]
                 value[spot] = _expected(utility, foreseen, traits.alpha)
-                yield Outlook(State(elapsed, spot), utility, foreseen)
+                yield MoveValues(state, utility, foreseen)
+            else:
+                value[spot] = payments.at_the_end(town, state)[here]
+
+
+class _Payments:
+    """What each step pays, times its weight at each delay: (delays, *grid)."""
+
+    def __init__(self, traits: Traits, total_time: int) -> None:
+        delay = np.arange(float(total_time)).reshape(-1, *[1] * traits.axes)
+        first, second = weight(traits.discount, delay), weight(traits.discount, delay + 1)
+        self.street: Floats = traits.time_cost * first
+        self._now = {place: now * first for place, (now, _) in traits.meals.items()}
+        self._now_and_later = {
+            place: self._now[place] + later * second for place, (_, later) in traits.meals.items()
+        }
+
+    def at_the_end(self, town: Town, end: State) -> Floats:
+        """A place pays `later` only if there is time left for it."""
+        has_time = end.elapsed < town.total_time - 1
+        place = town.destination(end)
+        return (self._now_and_later if has_time else self._now)[place] if place else self.street
+
+
+def _at(delays: Any) -> slice:
+    """Consecutive delays as an index that copies nothing."""
+    return slice(int(delays[0]), int(delays[-1]) + 1)
 
 
 def _each_plus(values: list[Floats], payment: Floats) -> Floats:

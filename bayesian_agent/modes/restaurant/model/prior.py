@@ -1,7 +1,7 @@
 """The prior: independent parameters, whose every combination is a hypothesis."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -13,7 +13,12 @@ from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.modes.restaurant.model.planner import Traits
 
 HABITS = ("discount", "planner", "alpha", "time_cost")  # the parameters that are not tastes
+WALKER_HABITS = ("discount", "alpha", "time_cost")  # a walker's name says which planner it is
 COURSES = ("now", "later")
+
+
+def taste_names(places: Sequence[str]) -> list[str]:
+    return [f"{place}.{course}" for place in places for course in COURSES]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Summaries: questions about a walker, such as "is it tempted?", that each hypothesis answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,8 +44,8 @@ class Tempted:
 
     a: str
     b: str
-    far: tuple[int, int]  # the delays to a and to b
-    near: tuple[int, int]
+    far: Sequence[int]  # the delays to a and to b
+    near: Sequence[int]
     values = (False, True)
 
     def answer(self, traits: Traits) -> Any:

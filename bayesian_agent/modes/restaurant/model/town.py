@@ -79,7 +79,7 @@ class Town:
         return [State(elapsed, at) for elapsed, spots in enumerate(self.reachable) for at in spots]
 
     @cached_property
-    def outlooks(self) -> list[int]:
+    def plan_sizes(self) -> list[int]:
         """For each moment, its states x the delays from which a planner may look at them."""
         return [len(spots) * delays for delays, spots in enumerate(self.reachable, 1)]
 

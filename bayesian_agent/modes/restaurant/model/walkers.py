@@ -1,7 +1,7 @@
 """The model run forwards: a walker with known traits, on the shared engine."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -15,13 +15,12 @@ from bayesian_agent.beliefs import Normal
 from bayesian_agent.choice import NOTHING, argmax
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Step, simulate
-from bayesian_agent.modes.restaurant.model.planner import Traits, plan
+from bayesian_agent.modes.restaurant.model.planner import OnProgress, Traits, plan
 from bayesian_agent.modes.restaurant.model.town import STAND_STILL, STEPS, State, Town, Turn
 from bayesian_agent.options import Options
 from bayesian_agent.selectors import Softmax, log_softmax
 
 MOVES = (*STEPS, STAND_STILL)
-RUNS_AT_ONCE = 20_000
 LIKELY = 0.001  # a path at least this probable is listed
 
 
@@ -34,7 +33,7 @@ class Route(NamedTuple):
 class Policy:
     """One walker's plan for a whole town, in tables of (MOVES, numbered states)."""
 
-    def __init__(self, town: Town, traits: Traits) -> None:
+    def __init__(self, town: Town, traits: Traits, progress: OnProgress = None) -> None:
         self.town, self.alpha = town, traits.alpha
         self.states = town.states
         self.numbers = {state: number for number, state in enumerate(self.states)}
@@ -49,6 +48,8 @@ class Policy:
                 self.numbers[town.after(state, move)] for move in town.moves(state)
             ]
             self._foreseen[state] = foreseen.argmax(axis=0).astype(np.uint8).tobytes()
+            if progress:
+                progress(1 - state.elapsed / town.total_time)
 
     def utilities(self, state: State) -> dict[str, float]:
         column = self.utility[:, self.numbers[state]].tolist()
@@ -164,3 +165,22 @@ def walk(
 def one_walk(policy: Policy, seed: int, run: int, start: State | None = None) -> list[Turn]:
     steps = walk(policy, seed, range(run, run + 1), start)
     return [(policy.states[step.observation[0]], MOVES[step.decision[0]]) for step in steps]
+
+
+def paths_and_ends(policy: Policy, seed: int, runs: range) -> tuple[list[str], list[int]]:
+    """Each run's moves, and the number of the state in which it ended."""
+    letters = np.array([*MOVES, ""])  # the last is for NOTHING, which is -1
+    paths, ends = np.full(len(runs), ""), np.zeros(len(runs), int)
+    for step in walk(policy, seed, runs):
+        paths, ends = np.strings.add(paths, letters[step.decision]), step.outcome
+    return paths.tolist(), ends.tolist()
+
+
+def count_turns(policy: Policy, seed: int, runs: range) -> Counter[Turn]:
+    counts: Counter[Turn] = Counter()
+    for step in walk(policy, seed, runs):
+        turns = (step.observation * len(MOVES) + step.decision)[step.decision != NOTHING]
+        for turn, count in zip(*np.unique(turns, return_counts=True), strict=True):
+            state, move = divmod(int(turn), len(MOVES))
+            counts[policy.states[state], MOVES[move]] = int(count)
+    return counts

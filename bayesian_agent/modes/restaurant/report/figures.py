@@ -9,23 +9,22 @@ import numpy as np
 
 from bayesian_agent.modes.restaurant.model.town import WALL, Town, Turn
 from bayesian_agent.modes.restaurant.report.findings import brief
+from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
+from bayesian_agent.modes.restaurant.report.rows import steps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import FigureBase
 
-    from bayesian_agent.modes.restaurant.report.observed import Analysis
-    from bayesian_agent.modes.restaurant.report.recovery import Recovery
-    from bayesian_agent.modes.restaurant.report.walks import Outing
-
 _MOST_PANELS = 12
 _MOST_LINES = 4  # paths on one map
 
 
-def prior_and_posterior(analysis: "Analysis", figure: "FigureBase") -> None:
+def prior_and_posterior(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
     """The town with the observed paths, and a bar chart for each variable."""
     from bayesian_agent.study import plots
 
+    analysis = analyses[0]
     prior, posterior = analysis.beliefs[0], analysis.beliefs[-1]
     for name, axes in _beside_town(figure, analysis).items():
         values = analysis.model.variables[name]
@@ -45,30 +44,29 @@ def prior_and_posterior(analysis: "Analysis", figure: "FigureBase") -> None:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower right", ncols=2)
 
 
-def beliefs_by_move(analysis: "Analysis", figure: "FigureBase") -> None:
+def beliefs_by_move(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
     """The town, and each variable's posterior after each move."""
     from bayesian_agent.study import plots
 
-    steps = analysis.steps()
-    for name, axes in _beside_town(
-        figure, analysis, "move (up to three likeliest values of each)"
-    ).items():
+    analysis, seen = analyses[0], steps(analyses[0])
+    x_label = "move (up to three likeliest values of each)"
+    for name, axes in _beside_town(figure, analysis, x_label).items():
         chances = np.array([belief.marginals[name] for belief in analysis.beliefs])
         for series, at in enumerate(_most_probable(chances, 3)):
             label = brief(analysis.model.variables[name][at])
-            plots.curve(axes, range(len(steps)), chances[:, at], None, label, series)
-        if len(steps) <= 16:
-            axes.set_xticks(range(len(steps)), [step["move"] or "" for step in steps])
+            plots.curve(axes, range(len(seen)), chances[:, at], None, label, series)
+        if len(seen) <= 16:
+            axes.set_xticks(range(len(seen)), [step["move"] or "" for step in seen])
         axes.legend(fontsize=9, handlelength=1.6, labelspacing=0.2)
 
 
-def swept_beliefs(analyses: Sequence["Analysis"], figure: "FigureBase") -> None:
+def swept_beliefs(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
     """Each variable's final posterior against the first swept setting."""
     from bayesian_agent.study import plots
 
     swept = list(analyses[0].condition.swept)
     names = dict.fromkeys(name for each in analyses for name in each.model.variables)
-    _title(figure, f"{analyses[0].condition.name}: the posterior as {swept[0]} changes")
+    _title(figure, f"{analyses[0].condition.preset.name}: the posterior as {swept[0]} changes")
     for name, axes in _panels(figure, names, f"{swept[0]} (the likeliest values of each)").items():
         rows = [
             each.condition.swept | {"is": value, "posterior": chance}
@@ -85,43 +83,46 @@ def swept_beliefs(analyses: Sequence["Analysis"], figure: "FigureBase") -> None:
         _small_legend(axes)
 
 
-def likely_routes(outings: Sequence["Outing"], figure: "FigureBase") -> None:
+def likely_routes(simulations: Sequence[Simulation], figure: "FigureBase") -> None:
     """A map for each walker, with its likeliest paths."""
-    _title(figure, f"{outings[0].condition.name}: each walker's likeliest paths")
-    tiles = figure.subfigures(1, len(outings), squeeze=False)[0]
-    for outing, tile in zip(outings, tiles, strict=True):
+    _title(figure, f"{simulations[0].condition.preset.name}: each walker's likeliest paths")
+    tiles = figure.subfigures(1, len(simulations), squeeze=False)[0]
+    for each, tile in zip(simulations, tiles, strict=True):
+        town = each.condition.settings.town
         paths = [
-            (f"{_cut(route.moves)}  {route.probability:.3g}", list(outing.town.follow(route.moves)))
-            for route in outing.routes[:_MOST_LINES]
+            (f"{_cut(route.moves)}  {route.probability:.3g}", list(town.follow(route.moves)))
+            for route in each.runs.routes[:_MOST_LINES]
         ]
-        _draw_town(tile, outing.town, paths)
-        tile.suptitle(outing.truth.agent, fontsize=14)
+        _draw_town(tile, town, paths)
+        tile.suptitle(each.walker.agent, fontsize=14)
 
 
-def swept_endings(outings: Sequence["Outing"], figure: "FigureBase") -> None:
+def swept_endings(simulations: Sequence[Simulation], figure: "FigureBase") -> None:
     """Where each walker ends, against the first swept setting."""
     from bayesian_agent.study import plots
 
-    swept = list(outings[0].condition.swept)
-    _title(figure, f"{outings[0].condition.name}: where the walk ends as {swept[0]} changes")
-    agents = dict.fromkeys(each.truth.agent for each in outings)
+    swept = list(simulations[0].condition.swept)
+    _title(
+        figure, f"{simulations[0].condition.preset.name}: where the walk ends as {swept[0]} changes"
+    )
+    agents = dict.fromkeys(each.walker.agent for each in simulations)
     for agent, axes in _panels(figure, agents, swept[0]).items():
         rows = [
             each.condition.swept | {"place": place or "out of time", "probability": chance}
-            for each in outings
-            for place, chance in each.endings.items()
-            if each.truth.agent == agent
+            for each in simulations
+            for place, chance in each.runs.endings.items()
+            if each.walker.agent == agent
         ]
         plots.sweep(axes, rows, swept, "probability", ["place"])
         axes.set(xlabel="", ylabel="")
     plots.legend(figure, axes)
 
 
-def recovery(recoveries: Sequence["Recovery"], figure: "FigureBase") -> None:
+def true_values(recoveries: Sequence[Recovery], figure: "FigureBase") -> None:
     """The probability of each variable's true value, as walks come in."""
     from bayesian_agent.study import plots
 
-    _title(figure, f"{recoveries[0].condition.name}: does the posterior find the walker?")
+    _title(figure, f"{recoveries[0].condition.preset.name}: does the posterior find the walker?")
     names = dict.fromkeys(name for each in recoveries for name in each.answers)
     panels = _panels(figure, names, "walks seen (dotted: after a million more)", "P(true value)")
     lines: dict[str, Any] = {}
@@ -129,7 +130,7 @@ def recovery(recoveries: Sequence["Recovery"], figure: "FigureBase") -> None:
         for series, each in enumerate(recoveries):
             if name in each.answers:
                 *chances, limit = each.on_truth(name)
-                label = ", ".join([each.truth.agent, *each.condition.assignments])
+                label = ", ".join([each.walker.agent, *each.condition.assignments])
                 plots.points(
                     axes, each.walks, chances, None, label, series, linestyle="-", markersize=4
                 )
@@ -145,12 +146,10 @@ def recovery(recoveries: Sequence["Recovery"], figure: "FigureBase") -> None:
         )
 
 
-def _beside_town(
-    figure: "FigureBase", analysis: "Analysis", x_label: str = ""
-) -> dict[str, "Axes"]:
-    _title(figure, analysis.condition.title or analysis.condition.name)
+def _beside_town(figure: "FigureBase", analysis: Analysis, x_label: str = "") -> dict[str, "Axes"]:
+    _title(figure, analysis.condition.settings.title or analysis.condition.preset.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
-    walks = [(_cut(str(walk)), walk.turns) for walk in analysis.walks if walk.turns]
+    walks = [(_cut(str(walk)), turns) for walk, turns in analysis.condition.settings.walks]
     _draw_town(left, analysis.model.town, walks)
     return _panels(right, analysis.model.variables, x_label)
 

@@ -1,12 +1,13 @@
 """What a posterior says, in words. Each sentence claims only what its figures show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
+from bayesian_agent.modes.restaurant.model.inference import Posterior
 from bayesian_agent.modes.restaurant.model.likelihood import EXPLANATIONS
-from bayesian_agent.text import listed, spelled
+from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
+from bayesian_agent.text import counted, listed, spelled
 
 NO_CHOICE = "No choice has been seen, so the posterior is the prior."
 _MEANINGS = {
@@ -15,6 +16,49 @@ _MEANINGS = {
     "noise": "some move was a slip, not the walker's own best choice",
 }
 _CLOSE = 1.05  # odds below this would print as 1.0 to 1
+SETTLED = 0.95
+
+
+def analysis_finding(analysis: Analysis) -> str:
+    if not analysis.saw_a_choice:
+        return NO_CHOICE
+    return verdict(analysis.beliefs[-1].explanations) + _about_discounting(analysis)
+
+
+def simulation_finding(simulation: Simulation) -> str:
+    place, chance = max(simulation.runs.endings.items(), key=lambda ending: ending[1])
+    where = "on the street, out of time," if place is None else f"at {place}"
+    stated = "above 0.999" if chance > 0.9995 else f"{chance:.3f}"  # never round up to certainty
+    return f"The {simulation.walker.agent} walker ends {where} with probability {stated}."
+
+
+def recovery_finding(recovery: Recovery) -> str:
+    answers = recovery.answers
+    if ruled_out := recovery.walker.ruled_out(recovery.model.prior):
+        return (
+            f"The prior rules out this walker's {some(ruled_out)}, "
+            "so the posterior can only find the walkers most like it."
+        )
+    if not answers:
+        return "The prior leaves nothing to recover."
+    now = [name for name in answers if recovery.on_truth(name)[-2] >= SETTLED]
+    eventually = [name for name in answers if recovery.on_truth(name)[-1] >= SETTLED]
+    finding = (
+        f"After {counted(recovery.walks[-1], 'walk')} the posterior puts {SETTLED:.0%} or "
+        f"more on the truth for {listed(now) or 'no variable'}."
+    )
+    if slow := [name for name in eventually if name not in now]:
+        finding += f" More walks would settle {listed(slow)}."
+    if confused := [_confusion(recovery, name) for name in answers if name not in eventually]:
+        finding += f" Even a million more could not tell {'; nor '.join(confused)}."
+    return finding
+
+
+def _confusion(recovery: Recovery, name: str) -> str:
+    answer, chances = recovery.answers[name], recovery.beliefs[-1].marginals[name]
+    pairs = zip(recovery.model.variables[name], chances, strict=True)
+    rivals = [value for value, chance in pairs if chance > 0.01 / len(chances) and value != answer]
+    return f"{name} {spelled(answer)} from {some(rivals)}"
 
 
 def verdict(explanations: Floats) -> str:
@@ -24,24 +68,25 @@ def verdict(explanations: Floats) -> str:
     if best < _CLOSE * second:
         tied = [name for chance, name in ranked if best < _CLOSE * chance]
         return f"{listed(tied).capitalize()} are about equally probable explanations."
-    rival = rival if second > third else "the rest"
+    if second == third:  # the odds are over each of the two, not over both together
+        rival = "each of the others" if second else "the rest"
     favoured = f"{winner.capitalize()} is favoured over {rival} by {odds(best, second)}"
     return f"{favoured}: {_MEANINGS[winner]}."
 
 
-def about_discounting(model: Model, prior: Posterior, posterior: Posterior) -> Iterator[str]:
+def _about_discounting(analysis: Analysis) -> str:
     """The odds on any discounting against none, where the prior allows both."""
-    possible = model.prior.parameters["discount"].possible
+    possible = analysis.model.prior.parameters["discount"].possible
     if 0 not in possible or len(possible) < 2:
-        return
+        return ""
 
     def split(belief: Posterior) -> tuple[float, float]:
         chances = belief.marginals["discount"].tolist()
-        none = chances.pop(model.variables["discount"].index(0))
+        none = chances.pop(analysis.model.variables["discount"].index(0))
         return sum(chances), none
 
-    before, after = odds(*split(prior)), odds(*split(posterior))
-    yield f"The odds on discounting against none are {after} (the prior said {before})."
+    before, after = odds(*split(analysis.beliefs[0])), odds(*split(analysis.beliefs[-1]))
+    return f" The odds on discounting against none are {after} (the prior said {before})."
 
 
 def odds(for_it: float, against: float) -> str:
@@ -53,11 +98,6 @@ def odds(for_it: float, against: float) -> str:
         ratio = larger / smaller
         size = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}".removesuffix(".0")
     return f"{size} to 1" if for_it >= against else f"1 to {size}"
-
-
-def chance(probability: float) -> str:
-    """Three decimals, without rounding up to certainty."""
-    return "above 0.999" if probability > 0.9995 else f"{probability:.3f}"
 
 
 def percent(probability: float) -> str:

@@ -1,4 +1,4 @@
-"""What the screen shows of one walker at one moment, and the watching that produces it."""
+"""What the screen shows of one walker after each move."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,7 @@ class Intention:
 
 
 @dataclass(frozen=True)
-class Moment:
+class RestaurantFrame:
     who: str
     state: State
     before: Posterior  # the observer's belief before the last move
@@ -55,7 +55,7 @@ class Moment:
         return bool(now and now.route and self.trail and now.heading_for != self.was_heading_for)
 
 
-class Watch:
+class FrameMaker:
     """Follows one walker, and updates the posterior after each move."""
 
     def __init__(
@@ -68,9 +68,9 @@ class Watch:
         self.town, self.policy = model.town, policy
         self.observers = [Observer(model, block, each) for block, each in likelihoods]
         prior, start = self._belief(), self.town.first
-        self.now = Moment(who, start, prior, prior, intention=self._intention(start))
+        self.now = RestaurantFrame(who, start, prior, prior, intention=self._intention(start))
 
-    def see(self, move: str) -> Moment:
+    def see(self, move: str) -> RestaurantFrame:
         last = self.now
         for observer in self.observers:
             observer.see({(last.state, move): 1})
@@ -87,7 +87,7 @@ class Watch:
         )
         return self.now
 
-    def next_day(self) -> Moment:
+    def next_day(self) -> RestaurantFrame:
         """The same walker sets out again, and the observer keeps what it has learned."""
         last = self.now
         self.now = replace(

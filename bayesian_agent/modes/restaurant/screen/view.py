@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bayesian_agent.modes.restaurant.agents import Truth
+from bayesian_agent.modes.restaurant.agents import KnownWalker
 from bayesian_agent.modes.restaurant.model.inference import Model
 from bayesian_agent.modes.restaurant.model.town import STAND_STILL, WORDS, Town
 from bayesian_agent.modes.restaurant.report.findings import brief, percent, verdict
 from bayesian_agent.modes.restaurant.screen.beliefs import Bars, draw_bars, draw_beliefs
-from bayesian_agent.modes.restaurant.screen.frames import Moment
+from bayesian_agent.modes.restaurant.screen.frames import RestaurantFrame
 from bayesian_agent.modes.restaurant.screen.town import ARROWS, colour_of, draw_town, fit
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.glyphs import shortened
@@ -20,42 +20,46 @@ _SIDE_WIDTH = 23  # the least that the legend and the moves need
 
 
 @dataclass(frozen=True)
-class Scene:
+class RestaurantView:
     """What stays the same from frame to frame."""
 
     title: str
     model: Model
-    start: Moment
-    truths: Mapping[str, Truth]
+    start: RestaurantFrame
+    walkers: Mapping[str, KnownWalker]
 
-    def bars(self, moment: Moment, truth: bool) -> Bars:
-        walker = self.truths.get(moment.who) if truth else None
+    def bars(self, frame: RestaurantFrame, truth: bool) -> Bars:
+        walker = self.walkers.get(frame.who) if truth else None
         answers = walker.answers(self.model) if walker else {}
-        return Bars(self.model, self.start.belief, moment, answers)
+        return Bars(self.model, self.start.belief, frame, answers)
 
 
 def draw(
-    canvas: Canvas, scene: Scene, moments: Sequence[Moment], truth: bool, by_hand: bool
+    canvas: Canvas,
+    view: RestaurantView,
+    frames: Sequence[RestaurantFrame],
+    truth: bool,
+    by_hand: bool,
 ) -> None:
     canvas = canvas.region(1, 0, canvas.width - 2)
-    if len(moments) > 1:
-        _side_by_side(canvas, scene, moments, truth)
+    if len(frames) > 1:
+        _side_by_side(canvas, view, frames, truth)
         return
-    (moment,), town = moments, scene.model.town
+    (frame,), town = frames, view.model.town
     main = canvas.region(0, 0, height=canvas.height - _STORY_ROWS)
-    legend = _legend(town, scene.truths.get(moment.who) if truth else None)
-    below = min(len(legend), 4) + 4 * bool(moment.intention)
+    legend = _legend(town, view.walkers.get(frame.who) if truth else None)
+    below = min(len(legend), 4) + 4 * bool(frame.intention)
     width, height = fit(
         town, min(main.width * 2 // 5, main.width - _BARS_WIDTH), main.height - below
     )
-    draw_town(main.region(0, 0, width, height), town, moment)
+    draw_town(main.region(0, 0, width, height), town, frame)
     side = main.region(0, height, max(width, _SIDE_WIDTH))
-    used = _draw_options(side, moment)
+    used = _draw_options(side, frame)
     for y, spans in enumerate(legend, used + (used + len(legend) < side.height)):
         side.line(0, y, *spans)
 
     right = main.region(side.width + 1, 0)
-    right.put(0, 0, shortened(scene.title, right.width), "bold")
+    right.put(0, 0, shortened(view.title, right.width), "bold")
     right.line(
         0,
         1,
@@ -63,43 +67,45 @@ def draw(
         (" posterior  ", "dim"),
         "│",
         (" prior  ", "dim"),
-        *_truth_key(scene, moment, truth),
+        *_truth_key(view, frame, truth),
     )
-    draw_beliefs(right.region(0, 2), scene.bars(moment, truth))
+    draw_beliefs(right.region(0, 2), view.bars(frame, truth))
 
     story = canvas.region(0, main.height)
-    lines = [_plan(town, moment), _last_move(scene, moment, by_hand)]
-    if not town.moves(moment.state) and moment.saw_a_choice:
-        lines[0] = [(verdict(moment.belief.explanations), "bold")]
-    if by_hand and not town.moves(moment.state):
+    lines = [_plan(town, frame), _last_move(view, frame, by_hand)]
+    if not town.moves(frame.state) and frame.saw_a_choice:
+        lines[0] = [(verdict(frame.belief.explanations), "bold")]
+    if by_hand and not town.moves(frame.state):
         lines[1].append((" Any arrow starts another walk.", "cyan"))
     for spans in filter(None, lines):
         story = story.region(0, paragraph(story, *spans))
 
 
-def _side_by_side(canvas: Canvas, scene: Scene, moments: Sequence[Moment], truth: bool) -> None:
-    town = scene.model.town
+def _side_by_side(
+    canvas: Canvas, view: RestaurantView, frames: Sequence[RestaurantFrame], truth: bool
+) -> None:
+    town = view.model.town
     main = canvas.region(0, 0, height=canvas.height - 1)
-    for column, moment in zip(main.columns(len(moments), 2), moments, strict=True):
-        column.put(0, 0, moment.who, "bold")
+    for column, frame in zip(main.columns(len(frames), 2), frames, strict=True):
+        column.put(0, 0, frame.who, "bold")
         width, height = fit(town, column.width, column.height - (10 if main.height < 36 else 14))
-        draw_town(column.region(0, 1, width, height), town, moment)
+        draw_town(column.region(0, 1, width, height), town, frame)
         below = column.region(0, height + 1)
-        paragraph(below.region(0, 0, height=2), *_plan(town, moment, briefly=True))
-        _draw_options(below.region(0, 2), moment)
+        paragraph(below.region(0, 0, height=2), *_plan(town, frame, briefly=True))
+        _draw_options(below.region(0, 2), frame)
         below.put(0, 6, "the observer thinks:", "dim")
-        bars = scene.bars(moment, truth)
+        bars = view.bars(frame, truth)
         headlines, explanations = list(bars.headlines().values()), bars.explanations("by ")
         if below.height - 7 < 5:
             explanations = [max(explanations, key=lambda each: each.posterior or 0)]
         shown = headlines[: max(0, below.height - 7 - len(explanations))] + explanations
         draw_bars(below.region(0, 7), shown)
     x = 0
-    for spans in _legend(town, scene.truths[moments[0].who] if truth else None):
+    for spans in _legend(town, view.walkers[frames[0].who] if truth else None):
         x = canvas.line(x, main.height, *spans, "  ")
 
 
-def _legend(town: Town, walker: Truth | None) -> list[list[Span]]:
+def _legend(town: Town, walker: KnownWalker | None) -> list[list[Span]]:
     lines: list[list[Span]] = []
     for letter, place in town.legend:
         lines.append(
@@ -113,17 +119,17 @@ def _legend(town: Town, walker: Truth | None) -> list[list[Span]]:
     return lines
 
 
-def _truth_key(scene: Scene, moment: Moment, truth: bool) -> list[Span]:
+def _truth_key(view: RestaurantView, frame: RestaurantFrame, truth: bool) -> list[Span]:
     if not truth:
         return []
-    if moment.who not in scene.truths:
+    if frame.who not in view.walkers:
         return [("this walker's truth is unknown", "green")]
     return [("◆", "bold green"), (" truth; places pay now,later", "dim")]
 
 
-def _draw_options(canvas: Canvas, moment: Moment) -> int:
+def _draw_options(canvas: Canvas, frame: RestaurantFrame) -> int:
     """Each move's expected utility and probability. Returns the rows used."""
-    options = moment.intention.options if moment.intention else {}
+    options = frame.intention.options if frame.intention else {}
     best = max((chance for _, chance in options.values()), default=0)
     for y, (move, (utility, chance)) in enumerate(options.items()):
         style = "bold" if chance == best else ""
@@ -135,49 +141,49 @@ def _draw_options(canvas: Canvas, moment: Moment) -> int:
     return len(options)
 
 
-def _plan(town: Town, moment: Moment, briefly: bool = False) -> list[Span]:
+def _plan(town: Town, frame: RestaurantFrame, briefly: bool = False) -> list[Span]:
     def named(place: str | None) -> Span:
         return (place or "no lunch", f"bold {colour_of(town, place)}")
 
-    if not moment.intention:
+    if not frame.intention:
         return []
-    if not moment.intention.route:
-        place = town.destination(moment.state)
+    if not frame.intention.route:
+        place = town.destination(frame.state)
         return ["Lunch at ", named(place), "."] if place else ["Out of time."]
-    heading = named(moment.intention.heading_for)
-    if moment.changed_plan:
+    heading = named(frame.intention.heading_for)
+    if frame.changed_plan:
         return [
             ("Change of plan!", "bold reverse"),
             " Was ",
-            named(moment.was_heading_for),
+            named(frame.was_heading_for),
             ", now ",
             heading,
             ".",
         ]
-    route = "".join(ARROWS[move] for _, move in moment.intention.route[:20])
+    route = "".join(ARROWS[move] for _, move in frame.intention.route[:20])
     return ["Plans on ", heading, *(["."] if briefly else [": ", (route, "cyan")])]
 
 
-def _last_move(scene: Scene, moment: Moment, by_hand: bool) -> list[Span]:
+def _last_move(view: RestaurantView, frame: RestaurantFrame, by_hand: bool) -> list[Span]:
     """What the last move told the observer."""
-    if not moment.trail and moment.walk > 1:
-        return [f"Walk {moment.walk}, by the same walker. The last posterior is the new prior."]
-    if not moment.trail:
-        count = f"{scene.model.prior.size:,}"
+    if not frame.trail and frame.walk > 1:
+        return [f"Walk {frame.walk}, by the same walker. The last posterior is the new prior."]
+    if not frame.trail:
+        count = f"{view.model.prior.size:,}"
         opening = "Walk to lunch, and be found out. " * by_hand
         return [f"{opening}Nothing seen yet: the bars show the prior. Hypotheses: {count}."]
-    state, move = moment.trail[-1]
+    state, move = frame.trail[-1]
     if move == STAND_STILL:
         return ["Stood still in a dead end. It had no choice, so the bars stay."]
     went: list[Span] = [(f"Went {WORDS[move]}", "bold")]
-    if len(scene.model.town.moves(state)) == 1:
+    if len(view.model.town.moves(state)) == 1:
         return [*went, ", the only way. No choice is no evidence, so the bars stay."]
-    went.append(f"; the observer gave that {percent(moment.predicted)}. ")
+    went.append(f"; the observer gave that {percent(frame.predicted)}. ")
     shifts = [
         (after - before, name, value, before, after)
-        for name, values in scene.model.variables.items()
+        for name, values in view.model.variables.items()
         for value, before, after in zip(
-            values, moment.before.marginals[name], moment.belief.marginals[name], strict=True
+            values, frame.before.marginals[name], frame.belief.marginals[name], strict=True
         )
     ]
     if not shifts or max(shift[0] for shift in shifts) < 0.005:

@@ -1,0 +1,203 @@
+"""The work of a batch: inference from observed walks, simulated walks, and recovery."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, islice, pairwise
+from typing import Any, NamedTuple
+
+from bayesian_agent.modes.restaurant.agents import KnownWalker
+from bayesian_agent.modes.restaurant.model.inference import Model, Posterior, pooled, weigh
+from bayesian_agent.modes.restaurant.model.likelihood import Counts
+from bayesian_agent.modes.restaurant.model.planner import Traits
+from bayesian_agent.modes.restaurant.model.town import WORDS, State, Town, Turn
+from bayesian_agent.modes.restaurant.model.walkers import (
+    Policy,
+    Route,
+    count_turns,
+    one_walk,
+    paths_and_ends,
+    policy_for,
+)
+from bayesian_agent.modes.restaurant.settings import RestaurantSettings
+from bayesian_agent.study.mode import Condition, Study
+from bayesian_agent.study.progress import advance
+from bayesian_agent.study.tables import Row
+from bayesian_agent.study.workers import Job, Workers
+
+MOST_COST = 5 * 10**10
+MOST_STEPS = 10_000
+_RUNS_AT_ONCE = 20_000
+# To learn what more data could not settle, add this many walks in their exact proportions.
+_MANY_MORE = 10**6
+
+
+class Analysis(NamedTuple):
+    condition: Condition[RestaurantSettings]
+    model: Model
+    saw_a_choice: bool
+    beliefs: Sequence[Posterior]  # the prior, and the posterior after each stage
+
+
+class Runs(NamedTuple):
+    """A walker's exact figures, and what some of its runs came to."""
+
+    routes: Sequence[Route]
+    endings: dict[str | None, float]
+    taken: Counter[str]  # how many took each of those routes
+    rows: list[Row]  # for --per-run and --per-step
+
+
+class Simulation(NamedTuple):
+    condition: Condition[RestaurantSettings]
+    walker: KnownWalker
+    runs: Runs
+
+
+@dataclass(frozen=True)
+class Recovery:
+    condition: Condition[RestaurantSettings]
+    walker: KnownWalker
+    model: Model
+    answers: dict[str, Any]  # the true value of each variable
+    walks: Sequence[int]  # how many had been seen at each of `beliefs`
+    beliefs: Sequence[Posterior]  # and last, after _MANY_MORE
+
+    def on_truth(self, name: str) -> list[float]:
+        """The probability that each of `beliefs` gives to a variable's true value."""
+        is_true = [value == self.answers[name] for value in self.model.variables[name]]
+        return [float(belief.marginals[name][is_true].sum()) for belief in self.beliefs]
+
+
+def analyse(study: Study[RestaurantSettings]) -> list[Analysis]:
+    staged = _move_by_move if study.request.rows == "per-step" else _all_at_once
+    problems = [(each.settings.model, staged(each.settings)) for each in study.conditions]
+    _check_cost(study, (model.cost(stages) for model, stages in problems))
+    inferred = zip(study.conditions, problems, _infer(problems, study.workers), strict=True)
+    return [
+        Analysis(condition, model, bool(model.forks(stages)), beliefs)
+        for condition, (model, stages), beliefs in inferred
+    ]
+
+
+def simulate(study: Study[RestaurantSettings]) -> list[Simulation]:
+    kind, walkers = study.request.rows, _walkers(study)
+    _check_cost(study, (sum(c.settings.town.plan_sizes) + _walking_cost(c) for c, _ in walkers))
+    jobs = [
+        Job(
+            partial(_run, each.settings.town, walker.traits, each.seed, kind),
+            each.runs[:1] if kind == "per-step" else each.runs,
+            _RUNS_AT_ONCE,
+            lambda a, b: a._replace(taken=a.taken + b.taken, rows=a.rows + b.rows),
+        )
+        for each, walker in walkers
+    ]
+    done = zip(walkers, study.workers.gather(jobs), strict=True)
+    return [Simulation(condition, walker, runs) for (condition, walker), runs in done]
+
+
+def recover(study: Study[RestaurantSettings]) -> list[Recovery]:
+    """Simulate each known walker, and infer from more and more of its walks."""
+    walkers = _walkers(study)
+    _check_cost(study, (each.settings.model.cost() + _walking_cost(each) for each, _ in walkers))
+    jobs = [
+        Job(partial(_count, c.settings.town, walker.traits, c.seed), c.runs[a:b], _RUNS_AT_ONCE)
+        for c, walker in walkers
+        for a, b in pairwise(checkpoints(len(c.runs)))
+    ]
+    counted, problems = iter(study.workers.gather(jobs)), []
+    for each, walker in walkers:
+        seen = islice(counted, len(checkpoints(len(each.runs))) - 1)
+        # Sorted, so that the order of the sums does not depend on how the runs were chunked.
+        stages: list[Counts] = [dict(sorted(counts.items())) for counts in seen]
+        expected = policy_for(each.settings.town, walker.traits, advance).expected_turns
+        stages.append({turn: share * _MANY_MORE for turn, share in expected.items()})
+        problems.append((each.settings.model, stages))
+    inferred = zip(walkers, problems, _infer(problems, study.workers), strict=True)
+    return [
+        Recovery(each, walker, model, walker.answers(model), checkpoints(len(each.runs)), beliefs)
+        for (each, walker), (model, _), beliefs in inferred
+    ]
+
+
+def checkpoints(runs: int) -> list[int]:
+    """0, 1, 2, 5, 10, ..., runs."""
+    round_numbers = (digit * 10**power for power in range(8) for digit in (1, 2, 5))
+    return [0, *(number for number in round_numbers if number < runs), runs]
+
+
+def _infer(problems: list[tuple[Model, list[Counts]]], workers: Workers) -> list[list[Posterior]]:
+    """For each model and its stages of data: the prior, then the posterior after each stage."""
+    jobs = [
+        Job(
+            partial(weigh, model, stages, advance),
+            model.blocks(len(model.forks(stages))),
+            join=lambda so_far, more: list(map(pooled, so_far, more)),
+        )
+        for model, stages in problems
+    ]
+    return workers.gather(jobs)
+
+
+def _all_at_once(settings: RestaurantSettings) -> list[Counts]:
+    counts: Counter[Turn] = Counter()
+    for walk, turns in settings.walks:
+        counts.update(dict.fromkeys(turns, walk.times))
+    return [counts]
+
+
+def _move_by_move(settings: RestaurantSettings) -> list[Counts]:
+    if (count := sum(len(walk.moves) * walk.times for walk in settings.moves)) > MOST_STEPS:
+        cause = f"--per-step follows up to {MOST_STEPS:,} moves, and these walks have {count:,}"
+        settings.refuse("moves", cause)
+    every_turn = (turn for walk, turns in settings.walks for turn in turns * walk.times)
+    return [{(state, move): 1} for state, move in every_turn if move]
+
+
+def _walkers(study: Study[Any]) -> list[tuple[Condition[RestaurantSettings], KnownWalker]]:
+    return [(each, each.settings.walker(name)) for each in study.conditions for name in each.agents]
+
+
+def _walking_cost(condition: Condition[RestaurantSettings]) -> int:
+    return len(condition.runs) * condition.settings.total_time
+
+
+def _check_cost(study: Study[RestaurantSettings], costs: Iterable[int]) -> None:
+    if cost := next((total for total in accumulate(costs) if total > MOST_COST), 0):
+        study.conditions[0].settings.refuse(
+            "scenario",
+            f"states x delays x hypotheses comes to {cost:.1e}"
+            f"{' or more' if study.conditions[1:] else ''}, and the limit is {MOST_COST:.0e}. "
+            "Lower total_time, or use a smaller map, prior or set of walks.",
+        )
+
+
+def _count(town: Town, traits: Traits, seed: int, runs: range) -> Counter[Turn]:
+    return count_turns(policy_for(town, traits, advance), seed, runs)
+
+
+def _run(town: Town, traits: Traits, seed: int, kind: str, runs: range) -> Runs:
+    policy = policy_for(town, traits, advance)
+    found = Runs(policy.likely_routes, policy.endings, Counter(), [])
+    if kind == "per-step":
+        found.rows.extend(_step(policy, runs[0], *turn) for turn in one_walk(policy, seed, runs[0]))
+    elif kind == "per-run":
+        found.rows.extend(
+            {"run": run, "moves": path, "ends_at": town.destination(policy.states[end])}
+            for run, path, end in zip(runs, *paths_and_ends(policy, seed, runs), strict=True)
+        )
+    else:
+        every = Counter(paths_and_ends(policy, seed, runs)[0])
+        found.taken.update({route.moves: every[route.moves] for route in found.routes})
+    return found
+
+
+def _step(policy: Policy, run: int, state: State, move: str) -> Row:
+    (route, end), utilities = policy.intended(state), policy.utilities(state)
+    return (
+        {"run": run, "step": state.elapsed + 1, "x": state.spot.x, "y": state.spot.y}
+        | {"plan": "".join(each for _, each in route), "heading_for": policy.town.destination(end)}
+        | {f"utility_{word}": utilities.get(letter) for letter, word in WORDS.items()}
+        | {"move": move or None, "probability": policy.chances(state)[move]}
+    )

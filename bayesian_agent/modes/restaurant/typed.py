@@ -1,0 +1,113 @@
+"""Settings as they are typed after --set: their names, and their values.
+
+A parameter such as alpha exists twice: `prior.alpha` is what the observer thinks possible, and
+`walker.alpha` is the truth about a simulated walker. The `role` says which plain `alpha` means.
+"""
+
+import json
+import tomllib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes.restaurant.forms import Walk, place_names, refuse
+from bayesian_agent.modes.restaurant.model.prior import HABITS, WALKER_HABITS, taste_names
+from bayesian_agent.request import Request
+from bayesian_agent.settings import Given
+from bayesian_agent.text import canonical, spelled
+
+FILE_ONLY = ("scenario", "title", "map", "places", "summaries")
+
+
+def full_names(places: Sequence[str]) -> list[str]:
+    prior = [f"prior.{name}" for name in (*HABITS, *taste_names(places))]
+    walker = [f"walker.{name}" for name in (*WALKER_HABITS, *taste_names(places))]
+    return ["moves", *prior, *walker, "start", "total_time", "no_reverse", "runs"]
+
+
+def spellings(places: Given, role: str) -> dict[str, str]:
+    """Each name that may be typed, and the full name that it stands for."""
+    full = full_names(place_names(places))
+    return {name.removeprefix(f"{role}."): name for name in full} | {name: name for name in full}
+
+
+def full_name(typed: str, option: str, places: Given, role: str) -> str:
+    if canonical(typed) in FILE_ONLY:
+        raise UserError(f"{option} {typed}: only a scenario file can give this. Use --scenario.")
+    if role == "walker" and canonical(typed) == "planner":
+        raise UserError(f"{option} {typed}: choose a walker's planner with --agent")
+    names = spellings(places, role)
+    return names[match_name(typed, names, "setting", option)]
+
+
+def as_in_a_file(given: Mapping[str, Given], request: Request) -> dict[str, Given]:
+    """With each value as a scenario file would hold it, and each source a whole address."""
+    located = dict(given)
+    for name, (value, source) in given.items():
+        if source in ("--set", "--sweep"):
+            has_option = source == "--set" and name in ("moves", "runs")
+            source = f"--{name}" if has_option else f"{source} {name}"
+            located[name] = Given(
+                _walks(value) if name == "moves" else _value(value, source), source
+            )
+        elif source == request.config_source:
+            located[name] = Given(value, f"{source}: {name}")
+    return located
+
+
+def as_typed(name: str, value: Any) -> str:
+    if name == "moves":
+        return ",".join(str(Walk.model_validate(walk)) for walk in value)
+    return _inline(value) if isinstance(value, Mapping) else spelled(value)
+
+
+def is_one_number(value: Any) -> bool:
+    return isinstance(_scalar(value) if isinstance(value, str) else value, int | float)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}={_inline(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_inline, value))}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else spelled(value)
+
+
+def _value(value: Any, source: str) -> Any:
+    if not isinstance(value, str):
+        return list(value) if isinstance(value, range | tuple | set) else value
+    text = value.strip()
+    if not text.startswith(("{", "[")):
+        scalars = [_scalar(part.strip()) for part in text.split(",")]
+        return scalars if len(scalars) > 1 else scalars[0]
+    try:
+        (parsed,) = tomllib.loads(f"value = {text}").values()
+    except (ValueError, RecursionError):
+        refuse(
+            source,
+            f"cannot read '{text[:60]}'. Write it as in a scenario file, such as "
+            "{from=0, to=2, count=5}. In a sweep, put ; after each such value.",
+        )
+    return parsed
+
+
+def _walks(value: Any) -> Any:
+    """`uuuul*3,llld`, or a list of such paths."""
+    if isinstance(value, str):
+        value = value.split(",") if value.strip() else []
+    if not isinstance(value, Sequence):
+        return value
+    return [_walk(each) if isinstance(each, str) else each for each in value]
+
+
+def _walk(text: str) -> dict[str, Any]:
+    moves, star, times = text.partition("*")
+    return {"moves": moves.strip()} | ({"times": _scalar(times)} if star else {})
+
+
+def _scalar(text: str) -> Any:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
