@@ -30,9 +30,7 @@ Size = Annotated[float, Field(ge=0, le=1e6)]
 Runs = Annotated[int, Field(ge=1, le=MOST_RUNS)]
 
 # For values that arrive with a type, as TOML's do: neither "1" nor true is a number, but 3.0 is 3.
-Number = Annotated[
-    Amount, Strict(), AfterValidator(lambda x: x + 0.0)
-]  # adding 0 turns -0.0 into 0.0
+Number = Annotated[Amount, Strict(), AfterValidator(lambda x: x + 0.0)]  # and -0.0 is 0.0
 Whole = Annotated[
     int, Strict(), BeforeValidator(lambda x: int(x) if type(x) is float and x.is_integer() else x)
 ]

@@ -28,7 +28,11 @@ TASTES = "now = [-10, 0, 10, 20], later = [-10, 0, 10, 20]"
         ("total_time = 11", "total_tme = 11", "world: unknown key 'total_tme'.*'total_time'"),
         ("total_time = 11", "total_time = 11\nTotal-Time = 9", "given twice"),
         ("total_time = 11", "total_time = 5", r"observed\[1\].moves: move 5.*time is up"),
-        ("no_reverse = true", 'no_reverse = "no"', "world.no_reverse: should be a valid boolean, not 'no'"),
+        (
+            "no_reverse = true",
+            'no_reverse = "no"',
+            "world.no_reverse: .*boolean, not 'no'",
+        ),
         ('"uuuul"', '"ur"', r"observed\[1\].moves: move 2 of 'ur', right from \[3, 2\].*wall"),
         ('"uuuul"', '"ud"', "turns back"),
         ('"uuuul"', '"llll"', "leaves the map"),

@@ -8,19 +8,10 @@ from typing import Annotated, Any, NoReturn, Self
 from pydantic import Field, StrictBool, StrictStr, ValidationError
 
 from bayesian_agent.errors import UserError
+from bayesian_agent.modes.restaurant import forms
 from bayesian_agent.modes.restaurant.agents import KnownWalker, read_walker, with_walker
 from bayesian_agent.modes.restaurant.distributions import read_prior, read_summaries
-from bayesian_agent.modes.restaurant.forms import (
-    LONGEST_TIME,
-    Count,
-    Pair,
-    Places,
-    Question,
-    Walk,
-    refuse,
-    refuse_invalid,
-    within,
-)
+from bayesian_agent.modes.restaurant.forms import Count, Pair, Places, Question, Walk
 from bayesian_agent.modes.restaurant.model.inference import Model
 from bayesian_agent.modes.restaurant.model.town import STREET, WALL, Town, Turn
 from bayesian_agent.modes.restaurant.typed import as_typed, full_names
@@ -56,7 +47,7 @@ class RestaurantSettings(Settings):
     places: Places
     map: StrictStr
     start: Pair[Count]
-    total_time: Annotated[Whole, Field(ge=1, le=LONGEST_TIME)]
+    total_time: Annotated[Whole, Field(ge=1, le=forms.LONGEST_TIME)]
     no_reverse: StrictBool
     summaries: Annotated[dict[str, Question], Field(max_length=20)]
     moves: list[Walk]
@@ -71,7 +62,7 @@ class RestaurantSettings(Settings):
         try:
             return cls(**fields, given=given, role=role)
         except ValidationError as error:
-            refuse_invalid(given[str(error.errors()[0]["loc"][0])].source, error, depth=1)
+            forms.refuse_invalid(given[str(error.errors()[0]["loc"][0])].source, error, depth=1)
 
     def described(self) -> list[tuple[str, str, str]]:
         given = with_walker(self.given)
@@ -85,7 +76,7 @@ class RestaurantSettings(Settings):
         ]
 
     def refuse(self, name: str, cause: str, *keys: Any) -> NoReturn:
-        refuse(within(self.given[name].source, *keys), cause)
+        forms.refuse(forms.within(self.given[name].source, *keys), cause)
 
     @property
     def place_names(self) -> list[str]:

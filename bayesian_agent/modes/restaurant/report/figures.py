@@ -1,30 +1,40 @@
-"""The figures. Each imports matplotlib only when it is drawn, because that is slow."""
+"""The figures. This module is imported only to draw one, because matplotlib is slow to load."""
 
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import FigureBase
 
 from bayesian_agent.modes.restaurant.model.town import WALL, Town, Turn
 from bayesian_agent.modes.restaurant.report.findings import brief
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
 from bayesian_agent.modes.restaurant.report.rows import steps
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import FigureBase
+from bayesian_agent.study import plots
 
 _MOST_PANELS = 12
 _MOST_LINES = 4  # paths on one map
+_PLACE_BOX = {"boxstyle": "round,pad=0.2", "facecolor": "#F0E442", "linewidth": 0}
 
 
-def prior_and_posterior(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
+def draw(group: Sequence[Any], kind: str, figure: FigureBase) -> None:
+    """The figure for all that was measured in one scenario."""
+    first = group[0]
+    if isinstance(first, Recovery):
+        true_values(group, figure)
+    elif isinstance(first, Simulation):
+        (swept_endings if first.condition.swept else likely_routes)(group, figure)
+    elif first.condition.swept:
+        swept_beliefs(group, figure)
+    else:
+        (beliefs_by_move if kind == "per-step" else prior_and_posterior)(first, figure)
+
+
+def prior_and_posterior(analysis: Analysis, figure: FigureBase) -> None:
     """The town with the observed paths, and a bar chart for each variable."""
-    from bayesian_agent.study import plots
-
-    analysis = analyses[0]
     prior, posterior = analysis.beliefs[0], analysis.beliefs[-1]
     for name, axes in _beside_town(figure, analysis).items():
         values = analysis.model.variables[name]
@@ -44,15 +54,14 @@ def prior_and_posterior(analyses: Sequence[Analysis], figure: "FigureBase") -> N
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower right", ncols=2)
 
 
-def beliefs_by_move(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
+def beliefs_by_move(analysis: Analysis, figure: FigureBase) -> None:
     """The town, and each variable's posterior after each move."""
-    from bayesian_agent.study import plots
-
-    analysis, seen = analyses[0], steps(analyses[0])
+    seen = steps(analysis)
     x_label = "move (up to three likeliest values of each)"
     for name, axes in _beside_town(figure, analysis, x_label).items():
         chances = np.array([belief.marginals[name] for belief in analysis.beliefs])
-        for series, at in enumerate(_most_probable(chances, 3)):
+        likeliest = np.argsort(-chances[-1], kind="stable")[:3]
+        for series, at in enumerate(sorted(likeliest)):
             label = brief(analysis.model.variables[name][at])
             plots.curve(axes, range(len(seen)), chances[:, at], None, label, series)
         if len(seen) <= 16:
@@ -60,10 +69,8 @@ def beliefs_by_move(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
         axes.legend(fontsize=9, handlelength=1.6, labelspacing=0.2)
 
 
-def swept_beliefs(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
+def swept_beliefs(analyses: Sequence[Analysis], figure: FigureBase) -> None:
     """Each variable's final posterior against the first swept setting."""
-    from bayesian_agent.study import plots
-
     swept = list(analyses[0].condition.swept)
     names = dict.fromkeys(name for each in analyses for name in each.model.variables)
     _title(figure, f"{analyses[0].condition.preset.name}: the posterior as {swept[0]} changes")
@@ -80,10 +87,12 @@ def swept_beliefs(analyses: Sequence[Analysis], figure: "FigureBase") -> None:
         shown = list(ranked)[: 2 if swept[1:] else 3]
         rows = sorted((row for row in rows if row["is"] in shown), key=lambda row: row["is"])
         plots.sweep(axes, rows, swept, "posterior", ["is"])
-        _small_legend(axes)
+        handles, labels = axes.get_legend_handles_labels()
+        axes.legend(handles[:6], labels[:6], fontsize=9, labelspacing=0.2)
+        axes.set(xlabel="", ylabel="")
 
 
-def likely_routes(simulations: Sequence[Simulation], figure: "FigureBase") -> None:
+def likely_routes(simulations: Sequence[Simulation], figure: FigureBase) -> None:
     """A map for each walker, with its likeliest paths."""
     _title(figure, f"{simulations[0].condition.preset.name}: each walker's likeliest paths")
     tiles = figure.subfigures(1, len(simulations), squeeze=False)[0]
@@ -97,10 +106,8 @@ def likely_routes(simulations: Sequence[Simulation], figure: "FigureBase") -> No
         tile.suptitle(each.walker.agent, fontsize=14)
 
 
-def swept_endings(simulations: Sequence[Simulation], figure: "FigureBase") -> None:
+def swept_endings(simulations: Sequence[Simulation], figure: FigureBase) -> None:
     """Where each walker ends, against the first swept setting."""
-    from bayesian_agent.study import plots
-
     swept = list(simulations[0].condition.swept)
     _title(
         figure, f"{simulations[0].condition.preset.name}: where the walk ends as {swept[0]} changes"
@@ -118,10 +125,8 @@ def swept_endings(simulations: Sequence[Simulation], figure: "FigureBase") -> No
     plots.legend(figure, axes)
 
 
-def true_values(recoveries: Sequence[Recovery], figure: "FigureBase") -> None:
+def true_values(recoveries: Sequence[Recovery], figure: FigureBase) -> None:
     """The probability of each variable's true value, as walks come in."""
-    from bayesian_agent.study import plots
-
     _title(figure, f"{recoveries[0].condition.preset.name}: does the posterior find the walker?")
     names = dict.fromkeys(name for each in recoveries for name in each.answers)
     panels = _panels(figure, names, "walks seen (dotted: after a million more)", "P(true value)")
@@ -146,7 +151,7 @@ def true_values(recoveries: Sequence[Recovery], figure: "FigureBase") -> None:
         )
 
 
-def _beside_town(figure: "FigureBase", analysis: Analysis, x_label: str = "") -> dict[str, "Axes"]:
+def _beside_town(figure: FigureBase, analysis: Analysis, x_label: str = "") -> dict[str, Axes]:
     _title(figure, analysis.condition.settings.title or analysis.condition.preset.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
     walks = [(_cut(str(walk)), turns) for walk, turns in analysis.condition.settings.walks]
@@ -155,10 +160,8 @@ def _beside_town(figure: "FigureBase", analysis: Analysis, x_label: str = "") ->
 
 
 def _panels(
-    figure: "FigureBase", titles: Iterable[str], x_label: str, y_label: str = "probability"
-) -> dict[str, "Axes"]:
-    from bayesian_agent.study import plots
-
+    figure: FigureBase, titles: Iterable[str], x_label: str, y_label: str = "probability"
+) -> dict[str, Axes]:
     every = list(titles)
     names = every[-_MOST_PANELS:]  # the summaries come last, and matter most
     if not names:
@@ -180,26 +183,15 @@ def _panels(
     return panels
 
 
-def _draw_town(
-    figure: "FigureBase", town: Town, paths: Sequence[tuple[str, Sequence[Turn]]]
-) -> None:
-    from bayesian_agent.study import plots
-
+def _draw_town(figure: FigureBase, town: Town, paths: Sequence[tuple[str, Sequence[Turn]]]) -> None:
     axes, key = figure.subplots(2, 1, squeeze=False, height_ratios=[3.5, 1])[:, 0]
     shades = [[0.25 if symbol == WALL else 1.0 for symbol in row] for row in reversed(town.rows)]
     axes.imshow(shades, cmap="gray", vmin=0, vmax=1, origin="lower")
     is_roomy = max(len(town.rows), len(town.rows[0])) <= 10
     for spot, name in town.places.items():
-        label = "\n".join(textwrap.wrap(name, 8, max_lines=2, placeholder="…"))
-        axes.text(
-            spot.x,
-            spot.y,
-            "\n".join(map(plots.plain, label.split("\n")))
-            if is_roomy
-            else town.cells[spot.x, spot.y],
-            {"ha": "center", "va": "center", "size": 10},
-            bbox={"boxstyle": "round,pad=0.2", "facecolor": "#F0E442", "linewidth": 0},
-        )
+        lines = textwrap.wrap(name, 8, max_lines=2, placeholder="…")
+        text = "\n".join(map(plots.plain, lines)) if is_roomy else town.cells[spot.x, spot.y]
+        axes.text(spot.x, spot.y, text, ha="center", va="center", size=10, bbox=_PLACE_BOX)
     for series, (label, turns) in enumerate(shown := paths[:_MOST_LINES]):
         spots = [town.first.spot, *(town.after(*turn).spot for turn in turns)]
         shift = 0.5 * (series + 0.5) / len(shown) - 0.25  # so that no path hides another
@@ -212,21 +204,8 @@ def _draw_town(
     key.legend(*axes.get_legend_handles_labels(), loc="upper center", fontsize=11, labelspacing=0.2)
 
 
-def _title(figure: "FigureBase", text: str) -> None:
-    from bayesian_agent.study import plots
-
+def _title(figure: FigureBase, text: str) -> None:
     figure.suptitle(plots.plain(_cut(text, 80)))
-
-
-def _small_legend(axes: "Axes") -> None:
-    handles, labels = axes.get_legend_handles_labels()
-    axes.legend(handles[:6], labels[:6], fontsize=9, labelspacing=0.2)
-    axes.set(xlabel="", ylabel="")
-
-
-def _most_probable(chances: Any, most: int) -> list[int]:
-    """The values that end up most probable, in their own order."""
-    return sorted(np.argsort(-chances[-1], kind="stable")[:most].tolist())
 
 
 def _cut(text: str, most: int = 22) -> str:

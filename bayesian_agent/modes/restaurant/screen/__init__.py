@@ -11,7 +11,7 @@ from bayesian_agent.modes.restaurant.model.likelihood import Likelihood
 from bayesian_agent.modes.restaurant.model.prior import Block
 from bayesian_agent.modes.restaurant.model.town import STAND_STILL, WORDS, State
 from bayesian_agent.modes.restaurant.model.walkers import one_walk, policy_for
-from bayesian_agent.modes.restaurant.screen.frames import FrameMaker, RestaurantFrame
+from bayesian_agent.modes.restaurant.screen.frames import Recorder, RestaurantFrame, Snapshot
 from bayesian_agent.modes.restaurant.screen.view import RestaurantView, draw
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
 from bayesian_agent.study.mode import Study
@@ -31,8 +31,10 @@ _IDEA = (
 )
 
 
-class ObservedWalks(Show[tuple[RestaurantFrame, ...]]):
+class ObservedWalks(Show[RestaurantFrame]):
     """The scenario's observed walks, one after another."""
+
+    who = "observed"
 
     def __init__(self, study: Study[RestaurantSettings]) -> None:
         [self.condition] = study.conditions
@@ -42,57 +44,45 @@ class ObservedWalks(Show[tuple[RestaurantFrame, ...]]):
         self.walkers = {
             name: self.settings.walker(name) for name in self.condition.agents or ["naive"]
         }
+        showing = [self.who] if self.who else list(self.condition.agents)
         self.about = About.of(
-            study,
-            idea=_IDEA,
-            speed=1,
-            arrows="←↑↓→ walk",
-            showing=self.showing(),
-            agents=["", *AGENTS],
+            study, idea=_IDEA, speed=1, arrows="←↑↓→ walk", showing=showing, agents=["", *AGENTS]
         )
 
-    def showing(self) -> Sequence[str]:
-        return list(self.condition.agents) or ["observed"]
-
-    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[tuple[RestaurantFrame, ...]]]:
+    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         walks = self.settings.walks
         if not walks:
             yield self.framed([self.fixed.start], "No walk has been seen. Press m to make one.")
             return
         total = sum(walk.times for walk, _ in walks)
-        maker = FrameMaker("observed", self.model, self.likelihoods)
-        for number, turns in enumerate(
-            chain(*(repeat(turns, walk.times) for walk, turns in walks)), 1
-        ):
-            yield self.framed([maker.now if number == 1 else maker.next_day()])
+        recorder = Recorder(self.who, self.model, self.likelihoods)
+        days = chain(*(repeat(turns, walk.times) for walk, turns in walks))
+        for number, turns in enumerate(days, 1):
+            yield self.framed([recorder.now if number == 1 else recorder.next_day()])
             for turn in turns:
-                frame = maker.see(turn[1])
+                now = recorder.see(turn[1])
                 is_last = number == total and turn == turns[-1]
-                yield self.framed([frame], self.ending(frame) if is_last else "")
+                yield self.framed([now], self.ending(now) if is_last else "")
 
-    def view(
-        self, state: tuple[RestaurantFrame, ...], canvas: Canvas, truth: bool, by_hand: bool
-    ) -> None:
+    def view(self, state: RestaurantFrame, canvas: Canvas, truth: bool, by_hand: bool) -> None:
         draw(canvas, self.fixed, state, truth, by_hand)
 
     def for_hand(self) -> "ByHand":
         return ByHand(self.study)
 
-    def framed(
-        self, frames: Sequence[RestaurantFrame], ending: str = ""
-    ) -> Frame[tuple[RestaurantFrame, ...]]:
-        step, walk = max(each.state.elapsed for each in frames), frames[0].walk
-        current = [each for each in frames if each.state.elapsed == step]
+    def framed(self, snapshots: Sequence[Snapshot], ending: str = "") -> Frame[RestaurantFrame]:
+        step, walk = max(each.state.elapsed for each in snapshots), snapshots[0].walk
+        current = [each for each in snapshots if each.state.elapsed == step]
         # `n` stops at a fork, where the class can predict, and at the end of each walk.
         event = any(len(self.model.town.moves(each.state)) != 1 for each in current)
         label = f"walk {walk} step {step}" if walk > 1 else f"step {step}"
-        return Frame(tuple(frames), label, event, ending)
+        return Frame(tuple(snapshots), label, event, ending)
 
-    def ending(self, frame: RestaurantFrame) -> str:
+    def ending(self, now: Snapshot) -> str:
         town = self.model.town
-        if place := town.destination(frame.state):
+        if place := town.destination(now.state):
             return f"Lunch at {place}."
-        return "The path stops here." if town.moves(frame.state) else "Time ran out on the street."
+        return "The path stops here." if town.moves(now.state) else "Time ran out on the street."
 
     @cached_property
     def likelihoods(self) -> list[tuple[Block, Likelihood]]:
@@ -105,53 +95,54 @@ class ObservedWalks(Show[tuple[RestaurantFrame, ...]]):
 
     @cached_property
     def fixed(self) -> RestaurantView:
-        start = FrameMaker("observed", self.model, self.likelihoods).now
+        start = Recorder(self.who, self.model, self.likelihoods).now
         return RestaurantView(self.settings.title, self.model, start, self.walkers)
 
 
 class SimulatedWalks(ObservedWalks):
     """Simulated walkers, each with an observer of its own."""
 
-    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[tuple[RestaurantFrame, ...]]]:
+    who = ""
+
+    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         town, seed, run = self.model.town, self.condition.seed, self.condition.runs[0]
         policies = {name: policy_for(town, each.traits) for name, each in self.walkers.items()}
-        makers = [
-            FrameMaker(name, self.model, self.likelihoods, each) for name, each in policies.items()
+        recorders = [
+            Recorder(name, self.model, self.likelihoods, each) for name, each in policies.items()
         ]
         paths = [one_walk(each, seed, run) for each in policies.values()]
         for turns in zip_longest(*paths):
-            yield self.framed([maker.now for maker in makers])
-            for maker, turn in zip(makers, turns, strict=True):
+            yield self.framed([recorder.now for recorder in recorders])
+            for recorder, turn in zip(recorders, turns, strict=True):
                 if turn:
-                    maker.see(turn[1])
-        ending = "Every walk is over." if makers[1:] else self.ending(makers[0].now)
-        yield self.framed([maker.now for maker in makers], ending)
+                    recorder.see(turn[1])
+        ending = "Every walk is over." if recorders[1:] else self.ending(recorders[0].now)
+        yield self.framed([recorder.now for recorder in recorders], ending)
 
 
 class ByHand(ObservedWalks):
     """The user walks, day after day. Given back control, a walker finishes the walk."""
 
-    def showing(self) -> Sequence[str]:
-        return ["you"]
+    who = "you"
 
-    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[tuple[RestaurantFrame, ...]]]:
+    def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         town = self.model.town
-        maker = FrameMaker("you", self.model, self.likelihoods)
+        recorder = Recorder(self.who, self.model, self.likelihoods)
         for number in count(1):
-            yield self.framed([maker.now])
-            state, move = maker.now.state, moves.get(number)
+            yield self.framed([recorder.now])
+            state, move = recorder.now.state, moves.get(number)
             if town.moves(state):
-                maker.see(self._stand_in(state, number) if move is None else _LETTERS[move])
+                recorder.see(self._stand_in(state, number) if move is None else _LETTERS[move])
             elif move is None:
                 break
             else:
-                maker.next_day()
-        yield self.framed([maker.now], self.ending(maker.now))
+                recorder.next_day()
+        yield self.framed([recorder.now], self.ending(recorder.now))
 
     def for_hand(self) -> "ByHand":
         return self
 
-    def refusal(self, state: tuple[RestaurantFrame, ...], move: Move) -> str:
+    def refusal(self, state: RestaurantFrame, move: Move) -> str:
         town, at = self.model.town, state[0].state
         if not town.moves(at) or _LETTERS[move] in town.moves(at):
             return ""

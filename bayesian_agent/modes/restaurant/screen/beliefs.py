@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
 from bayesian_agent.modes.restaurant.model.likelihood import EXPLANATIONS
 from bayesian_agent.modes.restaurant.report.findings import brief, percent
-from bayesian_agent.modes.restaurant.screen.frames import RestaurantFrame
+from bayesian_agent.modes.restaurant.screen.frames import Snapshot
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.widgets import bar
@@ -26,15 +26,15 @@ class Bar(NamedTuple):
 
 
 class Bars(NamedTuple):
-    """Turns one frame's belief into bars."""
+    """Turns one snapshot's belief into bars."""
 
     model: Model
     prior: Posterior
-    frame: RestaurantFrame
+    snapshot: Snapshot
     answers: Mapping[str, Any]  # the truth, if it is to be shown
 
     def of(self, name: str, label: str, chosen: list[int]) -> Bar:
-        beliefs = (self.frame.belief, self.prior, self.frame.before)
+        beliefs = (self.snapshot.belief, self.prior, self.snapshot.before)
         now, prior, before = (float(each.marginals[name][chosen].sum()) for each in beliefs)
         is_true = any(self.model.variables[name][at] == self.answers.get(name) for at in chosen)
         return Bar(label, now, prior, now - before, is_true)
@@ -54,9 +54,9 @@ class Bars(NamedTuple):
         return bars
 
     def explanations(self, prefix: str = "") -> list[Bar]:
-        chances = self.frame.belief.explanations
+        chances = self.snapshot.belief.explanations
         return [
-            Bar(prefix + why, chance if self.frame.saw_a_choice else None)
+            Bar(prefix + why, chance if self.snapshot.saw_a_choice else None)
             for why, chance in zip(EXPLANATIONS, chances, strict=True)
         ]
 

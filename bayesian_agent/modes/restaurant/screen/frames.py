@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from bayesian_agent.modes.restaurant.model.inference import Model, Observer, Posterior, pooled
@@ -29,13 +29,13 @@ class Intention:
 
 
 @dataclass(frozen=True)
-class RestaurantFrame:
+class Snapshot:
     who: str
     state: State
     before: Posterior  # the observer's belief before the last move
     belief: Posterior
     walk: int = 1
-    trail: Sequence[Turn] = field(default_factory=tuple)
+    trail: Sequence[Turn] = ()
     saw_a_choice: bool = False
     intention: Intention | None = None
     was_heading_for: str | None = None
@@ -55,7 +55,10 @@ class RestaurantFrame:
         return bool(now and now.route and self.trail and now.heading_for != self.was_heading_for)
 
 
-class FrameMaker:
+RestaurantFrame = tuple[Snapshot, ...]  # one for each walker on screen
+
+
+class Recorder:
     """Follows one walker, and updates the posterior after each move."""
 
     def __init__(
@@ -68,9 +71,9 @@ class FrameMaker:
         self.town, self.policy = model.town, policy
         self.observers = [Observer(model, block, each) for block, each in likelihoods]
         prior, start = self._belief(), self.town.first
-        self.now = RestaurantFrame(who, start, prior, prior, intention=self._intention(start))
+        self.now = Snapshot(who, start, prior, prior, intention=self._intention(start))
 
-    def see(self, move: str) -> RestaurantFrame:
+    def see(self, move: str) -> Snapshot:
         last = self.now
         for observer in self.observers:
             observer.see({(last.state, move): 1})
@@ -87,7 +90,7 @@ class FrameMaker:
         )
         return self.now
 
-    def next_day(self) -> RestaurantFrame:
+    def next_day(self) -> Snapshot:
         """The same walker sets out again, and the observer keeps what it has learned."""
         last = self.now
         self.now = replace(

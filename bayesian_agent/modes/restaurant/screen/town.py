@@ -1,7 +1,7 @@
 """The town on screen: streets, places, the trail behind the walker and its plan ahead."""
 
 from bayesian_agent.modes.restaurant.model.town import WALL, Town
-from bayesian_agent.modes.restaurant.screen.frames import RestaurantFrame
+from bayesian_agent.modes.restaurant.screen.frames import Snapshot
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.widgets import box
@@ -23,12 +23,12 @@ def fit(town: Town, width: int, height: int) -> tuple[int, int]:
     return columns * across + 2, min(len(town.rows) * down + 2, height)
 
 
-def draw_town(canvas: Canvas, town: Town, frame: RestaurantFrame) -> None:
-    inside = box(canvas, f"time left {town.total_time - frame.state.elapsed}", title_style="dim")
+def draw_town(canvas: Canvas, town: Town, snapshot: Snapshot) -> None:
+    inside = box(canvas, f"time left {town.total_time - snapshot.state.elapsed}", title_style="dim")
     across, down = _cell(town, inside.width, inside.height)
     columns, rows = inside.width // across, inside.height // down
-    left = _scrolled(frame.spot.x, columns, len(town.rows[0]))
-    top = _scrolled(len(town.rows) - 1 - frame.spot.y, rows, len(town.rows))
+    left = _scrolled(snapshot.spot.x, columns, len(town.rows[0]))
+    top = _scrolled(len(town.rows) - 1 - snapshot.spot.y, rows, len(town.rows))
 
     def write(x: int, y: int, text: str, style: str, line: int = (down - 1) // 2) -> None:
         column = (x - left) * across + (across - width_of(text)) // 2
@@ -38,20 +38,20 @@ def draw_town(canvas: Canvas, town: Town, frame: RestaurantFrame) -> None:
         if symbol == WALL:
             for line in range(down):
                 write(x, y, ("░" if canvas.unicode else "#") * across, "dim", line)
-    for (_, spot), _ in frame.trail:
+    for (_, spot), _ in snapshot.trail:
         write(spot.x, spot.y, "•", "yellow")
-    for (_, spot), move in reversed(frame.intention.route if frame.intention else []):
+    for (_, spot), move in reversed(snapshot.intention.route if snapshot.intention else []):
         write(spot.x, spot.y, ARROWS[move], "bold cyan")
     for spot, place in town.places.items():
         style = f"bold reverse {colour_of(town, place)}"
         for line in range(down):
             write(spot.x, spot.y, " " * across, style, line)
-        letter, is_here = town.cells[spot.x, spot.y], spot == frame.spot
+        letter, is_here = town.cells[spot.x, spot.y], spot == snapshot.spot
         write(spot.x, spot.y, "@" * is_here + letter, style)
         if across >= 7:
             write(spot.x, spot.y, shortened(place, across), style, down - 1)
-    if frame.spot not in town.places:
-        write(frame.spot.x, frame.spot.y, "@", "bold yellow")
+    if snapshot.spot not in town.places:
+        write(snapshot.spot.x, snapshot.spot.y, "@", "bold yellow")
 
 
 def _cell(town: Town, width: int, height: int) -> tuple[int, int]:
