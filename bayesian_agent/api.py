@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from importlib import import_module
 from os import PathLike, fspath
 from typing import Any
 
@@ -80,25 +79,11 @@ def restaurant(
 
 def answer(request: Request, workers: Workers) -> Result:
     """Any registered mode's result."""
-    if (
-        not hasattr(
-            import_module(f"bayesian_agent.modes.{request.mode}")
-            if request.mode == "restaurant"
-            else None,
-            "MODE",
-        )
-        and request.mode == "restaurant"
-    ):  # PORTING
-        return import_module(f"bayesian_agent.modes.{request.mode}.report").run(request, workers)
     return run_study(plan(load(request.mode), request, workers))
 
 
 def open_show(request: Request) -> Any:
     """The same request on the screen."""
-    if request.mode == "restaurant" and not hasattr(
-        import_module(f"bayesian_agent.modes.{request.mode}"), "MODE"
-    ):  # PORTING
-        return import_module(f"bayesian_agent.modes.{request.mode}.screen").open_show(request)
     mode = load(request.mode)
     return mode.show(plan(mode, replace(request, live=True)))
 

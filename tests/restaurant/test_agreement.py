@@ -125,9 +125,8 @@ NAMES = [name for name, _, _ in open_show(Request("restaurant", preset="campus")
 )
 def test_every_setting_changes_the_rows_or_is_refused(kind):
     """Between them, the first two kinds use every setting."""
-    base = {"moves": "ur"} if not kind else {"walker.alpha": 0.3}
-    base |= {"runs": 20} if kind and kind.get("rows") != "per-step" else {}
-    base |= {"total_time": 8} if kind else {}
+    base = {"moves": "uu"} if not kind else {"walker.alpha": 0.3}
+    base |= {"runs": 200} if kind and kind.get("rows") != "per-step" else {}
 
     def rows(**changes):
         return ba.restaurant(scenario="campus", **kind, **base | changes).rows

@@ -4,6 +4,7 @@ Read `town`, `planner` and `inference` in `model/` first. `walkers` runs the mod
 """
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
@@ -128,7 +129,8 @@ class Restaurant(Mode[RestaurantSettings]):
 
     def record(self, given: Mapping[str, Given], request: Request) -> Row:
         """The whole scenario, so that a result runs again without its file."""
-        return {name.removeprefix(f"{_role(request)}."): each.value for name, each in given.items()}
+        prefix = f"{_role(request)}."
+        return {name.removeprefix(prefix): deepcopy(each.value) for name, each in given.items()}
 
     def record_several(self, _: Mapping[str, Given], records: Sequence[Row], __: Request) -> Row:
         return {"scenarios": list(records)}

@@ -1,6 +1,7 @@
 """Scenarios, from a shipped file, a user's own or a result: each becomes a flat Preset."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,6 +45,7 @@ def named(typed: str | None) -> list[Preset]:
     return list(map(shipped, CHAPTER if name == "all" else [name]))
 
 
+@cache
 def shipped(name: str) -> Preset:
     return _read_file(Path(__file__).with_name("scenarios") / f"{name}.toml", name)
 
