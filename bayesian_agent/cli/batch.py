@@ -5,10 +5,8 @@ import sys
 import warnings
 from argparse import Namespace
 from contextlib import redirect_stdout
-from importlib import import_module
 from pathlib import Path
 
-from bayesian_agent.api import answer
 from bayesian_agent.cli.streams import show, tell
 from bayesian_agent.errors import Failed, UserError, match_name
 from bayesian_agent.modes import load
@@ -40,16 +38,12 @@ def batch(options: Namespace, request: Request) -> None:
         os.environ.pop("MPLBACKEND", None)
 
     with redirect_stdout(sys.stderr):  # what a student's agent prints stays out of the results
-        if not hasattr(import_module(f"bayesian_agent.modes.{request.mode}"), "MODE"):  # PORTING
-            check_outputs(files, folder)
-            result = answer(request, workers)
-        else:
-            study = plan(load(request.mode), request, workers)
-            check_outputs(files, folder)
-            for path, digest in digests(study).items():
-                if request.digests and digest not in request.digests:
-                    tell(f"note: {path} differs from the file that made {request.config_source}")
-            result = run(study)
+        study = plan(load(request.mode), request, workers)
+        check_outputs(files, folder)
+        for path, digest in digests(study).items():
+            if request.digests and digest not in request.digests:
+                tell(f"note: {path} differs from the file that made {request.config_source}")
+        result = run(study)
 
     text = {"table": result.to_table, "json": result.to_json, "csv": result.to_csv}[form]()
     if out:
