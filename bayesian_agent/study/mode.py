@@ -115,6 +115,12 @@ class Mode(ABC, Generic[S]):
         """Raise UserError if these settings and agents cannot run together."""
         return
 
+    def affordable(
+        self, planned: Iterable[Condition[S]], request: Request
+    ) -> Iterable[Condition[S]]:
+        """Pass on a batch's conditions as they are made, to refuse too much work at once."""
+        return planned
+
     def unused(self, condition: Condition[S], request: Request) -> Mapping[str, str]:
         """The settings that nothing reads in this condition, and why."""
         return {}

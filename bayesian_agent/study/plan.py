@@ -28,7 +28,8 @@ def plan(mode: Mode[S], request: Request, workers: Workers | None = None) -> Stu
             f"the screen shows one {mode.preset_kind} at a time. Name one, or add --batch."
         )
     planner = _Planner(mode, request, alone=len(presets) == 1)
-    conditions = [condition for preset in presets for condition in planner.conditions(preset)]
+    planned = (condition for preset in presets for condition in planner.conditions(preset))
+    conditions = list(planned if request.live else mode.affordable(planned, request))
     planner.refuse_unused(conditions)
     records = {each.name: mode.record(planner.layered(each), request) for each in presets}
     settings, *others = records.values()

@@ -27,7 +27,7 @@ def listing(study: Study[S]) -> list[Table]:
     """The tables of --list."""
     mode, first = study.mode, study.conditions[0]
     settings, title = first.settings.described(), f"Settings in {first.preset.name}"
-    if len(study.records) > 1:
+    if len(study.records) > 1 and all(name in study.settings for name, _, _ in settings):
         title = "Settings"
         settings = [(name, spelled(study.settings.get(name, v)), why) for name, v, why in settings]
     return [

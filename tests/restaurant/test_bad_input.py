@@ -124,6 +124,12 @@ def test_a_damaged_result_is_refused_by_name(name, batch, tmp_path):
     assert f"result.json: {name}: should be" in batch("--config", saved).err
 
 
+def test_a_sweep_is_refused_as_soon_as_it_costs_too_much():
+    wide = {"total_time": 100, "no_reverse": False, "alpha": "{from=0, to=9, count=500}"}
+    with pytest.raises(ba.UserError, match="over the sweep"):
+        ba.restaurant(sweep={"time_cost": [0, 1, 2, 3, 4, "never read"]}, **wide)
+
+
 def test_a_file_over_a_megabyte_is_refused(edited, batch):
     assert "1 MB" in batch("--scenario", edited(("[world]", "#" * 10**6 + "\n[world]"))).err
 

@@ -239,3 +239,5 @@ def test_the_default_command_imports_nothing_slow():
 def test_the_listing_names_the_scenarios_own_settings(cli):
     listing = cli("--mode", "restaurant", "--list", "--scenario", "campus").out
     assert all(name in listing for name in ("Gym.later", "walker.alpha", "two-branches", "optimal"))
+    several = cli("--mode", "restaurant", "--list", "--scenario", "all").out
+    assert "Settings in discounter-naive" in several  # each has its own

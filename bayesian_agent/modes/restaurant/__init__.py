@@ -19,6 +19,7 @@ from bayesian_agent.modes.restaurant.presets import (
     shipped,
 )
 from bayesian_agent.modes.restaurant.report import report, row_count
+from bayesian_agent.modes.restaurant.report.measure import affordable
 from bayesian_agent.modes.restaurant.settings import DEFAULT_RUNS, RestaurantSettings
 from bayesian_agent.modes.restaurant.typed import (
     as_in_a_file,
@@ -43,6 +44,7 @@ class Restaurant(Mode[RestaurantSettings]):
     sweeps_presets = False
     report = staticmethod(report)
     row_count = staticmethod(row_count)
+    affordable = staticmethod(affordable)
 
     @cached_property
     def presets(self) -> Mapping[str, Preset]:  # type: ignore[override]

@@ -1,10 +1,10 @@
 """The work of a batch: inference from observed walks, simulated walks, and recovery."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, islice, pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from bayesian_agent.modes.restaurant.agents import KnownWalker
@@ -21,6 +21,7 @@ from bayesian_agent.modes.restaurant.model.walkers import (
     policy_for,
 )
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
+from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Condition, Study
 from bayesian_agent.study.progress import advance
 from bayesian_agent.study.tables import Row
@@ -70,10 +71,34 @@ class Recovery:
         return [float(belief.marginals[name][is_true].sum()) for belief in self.beliefs]
 
 
+def affordable(planned: Iterable[Condition[Any]], request: Request) -> Iterator[Condition[Any]]:
+    """These conditions, or an error as soon as their cost passes the limit."""
+    cost = 0
+    for each in planned:
+        settings = each.settings
+        if each.agents:
+            plans = (
+                settings.model.cost()
+                if request.rows == "recovery"
+                else sum(settings.town.plan_sizes)
+            )
+            cost += len(each.agents) * (plans + len(each.runs) * settings.total_time)
+        else:
+            cost += settings.model.cost(_stages(settings, request))
+        if cost > MOST_COST:
+            settings.refuse(
+                "scenario",
+                f"states x delays x hypotheses comes to {cost:.1e}"
+                f"{' or more over the sweep' * bool(each.swept)}, and the limit is "
+                f"{MOST_COST:.0e}. Lower total_time, or use a smaller map, prior or set of walks.",
+            )
+        yield each
+
+
 def analyse(study: Study[RestaurantSettings]) -> list[Analysis]:
-    staged = _move_by_move if study.request.rows == "per-step" else _all_at_once
-    problems = [(each.settings.model, staged(each.settings)) for each in study.conditions]
-    _check_cost(study, (model.cost(stages) for model, stages in problems))
+    problems = [
+        (each.settings.model, _stages(each.settings, study.request)) for each in study.conditions
+    ]
     inferred = zip(study.conditions, problems, _infer(problems, study.workers), strict=True)
     return [
         Analysis(condition, model, bool(model.forks(stages)), beliefs)
@@ -83,7 +108,6 @@ def analyse(study: Study[RestaurantSettings]) -> list[Analysis]:
 
 def simulate(study: Study[RestaurantSettings]) -> list[Simulation]:
     kind, walkers = study.request.rows, _walkers(study)
-    _check_cost(study, (sum(c.settings.town.plan_sizes) + _walking_cost(c) for c, _ in walkers))
     jobs = [
         Job(
             partial(_run, each.settings.town, walker.traits, each.seed, kind),
@@ -100,7 +124,6 @@ def simulate(study: Study[RestaurantSettings]) -> list[Simulation]:
 def recover(study: Study[RestaurantSettings]) -> list[Recovery]:
     """Simulate each known walker, and infer from more and more of its walks."""
     walkers = _walkers(study)
-    _check_cost(study, (each.settings.model.cost() + _walking_cost(each) for each, _ in walkers))
     jobs = [
         Job(partial(_count, c.settings.town, walker.traits, c.seed), c.runs[a:b], _RUNS_AT_ONCE)
         for c, walker in walkers
@@ -140,14 +163,13 @@ def _infer(problems: list[tuple[Model, list[Counts]]], workers: Workers) -> list
     return workers.gather(jobs)
 
 
-def _all_at_once(settings: RestaurantSettings) -> list[Counts]:
-    counts: Counter[Turn] = Counter()
-    for walk, turns in settings.walks:
-        counts.update(dict.fromkeys(turns, walk.times))
-    return [counts]
-
-
-def _move_by_move(settings: RestaurantSettings) -> list[Counts]:
+def _stages(settings: RestaurantSettings, request: Request) -> list[Counts]:
+    """The observed turns: all at once, or one move at a time."""
+    if request.rows != "per-step":
+        counts: Counter[Turn] = Counter()
+        for walk, turns in settings.walks:
+            counts.update(dict.fromkeys(turns, walk.times))
+        return [counts]
     if (count := sum(len(walk.moves) * walk.times for walk in settings.moves)) > MOST_STEPS:
         cause = f"--per-step follows up to {MOST_STEPS:,} moves, and these walks have {count:,}"
         settings.refuse("moves", cause)
@@ -157,20 +179,6 @@ def _move_by_move(settings: RestaurantSettings) -> list[Counts]:
 
 def _walkers(study: Study[Any]) -> list[tuple[Condition[RestaurantSettings], KnownWalker]]:
     return [(each, each.settings.walker(name)) for each in study.conditions for name in each.agents]
-
-
-def _walking_cost(condition: Condition[RestaurantSettings]) -> int:
-    return len(condition.runs) * condition.settings.total_time
-
-
-def _check_cost(study: Study[RestaurantSettings], costs: Iterable[int]) -> None:
-    if cost := next((total for total in accumulate(costs) if total > MOST_COST), 0):
-        study.conditions[0].settings.refuse(
-            "scenario",
-            f"states x delays x hypotheses comes to {cost:.1e}"
-            f"{' or more' if study.conditions[1:] else ''}, and the limit is {MOST_COST:.0e}. "
-            "Lower total_time, or use a smaller map, prior or set of walks.",
-        )
 
 
 def _count(town: Town, traits: Traits, seed: int, runs: range) -> Counter[Turn]:
