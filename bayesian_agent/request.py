@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Any
 
 from bayesian_agent.errors import UserError
@@ -48,11 +47,6 @@ class Request:
         count = math.prod(map(len, self.sweep.values()))
         if count > MOST_CONDITIONS:
             raise UserError(f"--sweep makes {count:,} conditions; the limit is {MOST_CONDITIONS:,}")
-
-    def conditions(self) -> list[dict[str, Any]]:
-        """Every combination of the swept values, still as typed. No sweep gives one, empty."""
-        crossed = product(*self.sweep.values())
-        return [dict(zip(self.sweep, values, strict=True)) for values in crossed]
 
     def run_numbers(self, runs: int) -> range:
         return range(runs) if self.run is None else range(self.run, self.run + 1)

@@ -1,7 +1,7 @@
 """Settings: typed, bounded and described once, then built from layers in which later wins."""
 
 import reprlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
 
@@ -34,9 +34,6 @@ Number = Annotated[Amount, Strict(), AfterValidator(lambda x: x + 0.0)]  # and -
 Whole = Annotated[
     int, Strict(), BeforeValidator(lambda x: int(x) if type(x) is float and x.is_integer() else x)
 ]
-
-
-Layer = tuple[str, Mapping[str, Any]]  # PORTING
 
 
 class Given(NamedTuple):
@@ -103,20 +100,6 @@ class Settings(BaseModel):
             return cls.model_validate({name: each.value for name, each in given.items()})
         except ValidationError as error:
             raise explain(error, {name: each.source for name, each in given.items()}) from None
-
-    @classmethod
-    def resolve(cls, *layers):  # type: ignore[no-untyped-def]  # PORTING
-        return cls.read(
-            {
-                match_name(str(n), cls.model_fields, "setting", s): Given(v, s)
-                for s, layer in layers
-                for n, v in layer.items()
-            }
-        )
-
-    @classmethod
-    def named(cls, names: Iterable[str], where: str = "") -> list[str]:  # PORTING
-        return [match_name(name, cls.model_fields, "setting", where) for name in names]
 
     def described(self) -> list[tuple[str, str, str]]:
         """Each setting's name, its value as one would type it, and its description."""

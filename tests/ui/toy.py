@@ -11,7 +11,7 @@ from pydantic import Field
 
 from bayesian_agent.errors import Stopped, UserError, match_name
 from bayesian_agent.request import Request
-from bayesian_agent.settings import Settings
+from bayesian_agent.settings import Given, Settings
 from bayesian_agent.ui import run_screen
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.canvas import COLOURS, Canvas
@@ -36,7 +36,14 @@ class ToySettings(Settings):
 class Toy(Show):
     def __init__(self, request):
         self.request = request
-        self.settings = ToySettings.resolve(("--set", request.changes))
+        self.settings = ToySettings.read(
+            {
+                match_name(name, ToySettings.model_fields, "setting", "--set"): Given(
+                    value, "--set"
+                )
+                for name, value in request.changes.items()
+            }
+        )
         track = match_name(request.preset or "short", TRACKS, "track")
         if track == "shortest" and request.changes:
             raise UserError("this track takes no settings")
