@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from time import perf_counter
 
 from bayesian_agent.errors import UserError
@@ -70,7 +71,11 @@ class App:
             return
         body = canvas.region(0, 1, height=canvas.height - 2)
         with self._explained():
-            player.show.view(player.frame.state, body, session.truth, player.by_hand)
+            if session.zoom:
+                zoom = replace(session.zoom, truth=session.truth)
+                player.show.close_up(player.frame.state, body, zoom)
+            else:
+                player.show.view(player.frame.state, body, session.truth, player.by_hand)
         if session.panel:
             body.fade()
             session.panel.draw(body)

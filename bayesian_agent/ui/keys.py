@@ -1,13 +1,14 @@
 """The one table of keys. It decides what a key does, and fills the bottom line and the help."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal, NamedTuple, cast
 
 from bayesian_agent.ui.help import Help
 from bayesian_agent.ui.menus import PresetMenu, SettingsMenu
 from bayesian_agent.ui.player import END
 from bayesian_agent.ui.session import Notice, Session
-from bayesian_agent.ui.show import Move
+from bayesian_agent.ui.show import Move, Zoom
 
 
 class Key(NamedTuple):
@@ -16,7 +17,7 @@ class Key(NamedTuple):
     hint: str  # for the bottom line; empty to leave it to the help
     help: str
     action: Callable[[Session, str], None]  # given the name of the key that was pressed
-    when: Literal["always", "watching", "by hand"] = "always"
+    when: Literal["always", "watching", "by hand", "zoomed"] = "always"
 
 
 def _pause(session: Session, _: str) -> None:
@@ -44,6 +45,16 @@ def _restart(session: Session, key: str) -> None:
 
 def _truth(session: Session, _: str) -> None:
     session.truth = not session.truth
+
+
+def _zoom(session: Session, key: str) -> None:
+    zoom = session.zoom
+    if zoom is None or key == "z":
+        session.zoom = None if zoom else Zoom()
+    elif key in ("up", "down"):
+        session.zoom = replace(zoom, focus=zoom.focus + (1 if key == "down" else -1))
+    else:
+        session.zoom = replace(zoom, what_if=zoom.what_if + (1 if key == "]" else -1))
 
 
 def _move(session: Session, key: str) -> None:
@@ -81,6 +92,8 @@ _MODES = (*"123456789", "tab", "backtab")
 # Most wanted first: a narrow bottom line shows the first few, and always the last two.
 # fmt: off
 KEYS = (
+    Key(("up", "down"), "↑↓", "choose", "look at another", _zoom, "zoomed"),
+    Key(("[", "]"), "[ ]", "what if", "move the other prior", _zoom, "zoomed"),
     Key(_MOVES, "arrows", "{arrows}", "make a move; space stays", _move, "by hand"),
     Key(("escape",), "esc", "hand back", "let the agent carry on",
         lambda session, _: session.player.hand_back(), "by hand"),
@@ -92,6 +105,7 @@ KEYS = (
     Key(("a",), "a", "agent", "the next agent, same seed", lambda session, _: session.next_agent()),
     Key(("c",), "c", "compare", "side by side, or back",
         lambda session, _: session.toggle_compare()),
+    Key(("z",), "z", "close-up", "one update, large; or back", _zoom),
     Key(("t",), "t", "truth", "show or hide the truth", _truth),
     Key(("m",), "m", "play it", "play it yourself",
         lambda session, _: session.take_over(), "watching"),
@@ -111,7 +125,7 @@ _AFTER_THE_END = ("r", "R", "←→", "u", "esc")
 
 def active(session: Session) -> list[Key]:
     now = "by hand" if session.player.by_hand else "watching"
-    return [key for key in KEYS if key.when in ("always", now)]
+    return [key for key in KEYS if key.when in ("always", now, session.zoom and "zoomed")]
 
 
 def press(session: Session, name: str) -> None:

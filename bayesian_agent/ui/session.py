@@ -11,7 +11,7 @@ from bayesian_agent.request import Request
 from bayesian_agent.text import canonical, listed
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.player import Player
-from bayesian_agent.ui.show import About, Show
+from bayesian_agent.ui.show import About, Show, Zoom
 
 OpenShow = Callable[[Request], Show[Any]]
 
@@ -39,6 +39,7 @@ class Session:
     def __init__(self, requests: Mapping[str, Request], mode: str, open_show: OpenShow) -> None:
         self.modes = list(requests)
         self.truth = False
+        self.zoom: Zoom | None = None  # while the close-up is open
         self.panel: Panel | None = None
         self.notice: Notice | None = None
         self.closed = False

@@ -77,6 +77,15 @@ class About:
         return cls(idea=idea, speed=speed, arrows=arrows, **usual | own)
 
 
+@dataclass(frozen=True)
+class Zoom:
+    """What the user has chosen within the close-up. A Show wraps or clamps each number."""
+
+    focus: int = 0  # presses of down, less presses of up: which food, say
+    what_if: int = 0  # presses of ], less presses of [: how far the other prior is moved
+    truth: bool = False
+
+
 class Show(ABC, Generic[State]):
     about: About
 
@@ -99,6 +108,14 @@ class Show(ABC, Generic[State]):
         `truth` says whether to show what the agent cannot see, and `by_hand` whether the user
         has the controls. Frames are drawn in any order, so change nothing but the canvas.
         """
+
+    def close_up(self, state: State, canvas: Canvas, zoom: Zoom) -> None:
+        """The whole screen for this frame's update, and what another prior would make of it."""
+        canvas.put_centred(canvas.height // 2, "This mode has no close-up. Press z to go back.")
+
+    def facts(self, state: State) -> Mapping[str, str]:
+        """This frame's figures by name, as the view prints them, for a lesson to quote."""
+        return {}
 
     def for_hand(self) -> "Show[Any]":
         """The Show that `m` plays. Raise UserError, with the reason, if this one cannot be.
