@@ -40,7 +40,15 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
     if not options.agent:
         refuse_code(request, program)
 
-    if options.list:
+    if options.record is not None:
+        from bayesian_agent.cli.record import record
+
+        if unused := _batch_only(options) + _given(options, "batch", "list"):
+            raise UserError(f"--record does not go with {listed(unused, 'or')}")
+        record(options, request, starts)
+    elif unused := _given(options, "size", "keys"):
+        raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --record")
+    elif options.list:
         if unused := _batch_only(options):
             raise UserError(f"--list does not go with {listed(unused, 'or')}")
         tables = listing(plan(load(mode), request))
@@ -52,9 +60,12 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
 
 
 def _batch_only(options: Namespace) -> list[str]:
-    return [
-        f"--{name}" for name in (*_BATCH_ONLY, *row_options()) if vars(options)[name] is not None
-    ]
+    return _given(options, *_BATCH_ONLY, *row_options())
+
+
+def _given(options: Namespace, *names: str) -> list[str]:
+    values = vars(options)
+    return [f"--{name}" for name in names if values[name] is not None and values[name] is not False]
 
 
 def preload() -> None:

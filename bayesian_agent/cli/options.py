@@ -76,6 +76,11 @@ def _parser(program: str) -> _Parser:
     add("--run", type=int, metavar="K", help="only run K of that seed, from 0")
     add("--ascii", action="store_true", help="plain characters only")
 
+    add = parser.add_argument_group("recording the screen").add_argument
+    add("--record", metavar="FILE", help="a .png or .svg of the last frame")
+    add("--size", metavar="WxH", help="columns and rows (default: 100x30)")
+    add("--keys", metavar="'K K'", help="keys to press first, as in 'c @40 z'; @40 is frame 40")
+
     add = parser.add_argument_group("without a screen").add_argument
     add("--batch", action="store_true", help="print results")
     add("--sweep", action="append", metavar="NAME=A,B", help="try each value; repeatable, crossed")

@@ -39,6 +39,7 @@ _SEQUENCES = {
     "erase": ("\x15",),  # Ctrl-U
     "repaint": ("\f",),  # Ctrl-L
 }
+NAMED_KEYS = tuple(name for name in _SEQUENCES if name != "repaint")
 # curses puts the numeric keypad in a mode where * is ESC O j, + is ESC O k, and so on.
 KEYPAD = {f"\x1bO{chr(ord(key) + 64)}": key for key in "*+,-./0123456789"} | {"\x1bOX": "="}
 _NAMES = KEYPAD | {

@@ -1,0 +1,87 @@
+"""How a cell looks outside a terminal: its size, its colour, and the shapes that need no font.
+
+A font's blocks and lines leave gaps between cells, and DejaVu Sans Mono has no braille.
+"""
+
+import unicodedata
+from functools import cache
+
+from rich.color import Color
+
+from bayesian_agent.ui.canvas import parse_style
+from bayesian_agent.ui.palette import OWN, PALETTE
+
+RGB = tuple[int, int, int]
+Rectangle = tuple[int, int, int, int]  # left, top, right and bottom, in pixels within the cell
+
+WIDTH, HEIGHT, MARGIN = 10, 20, 10  # pixels
+FONT_SIZE, BASELINE = 16, 15
+BACKGROUND, FOREGROUND = (16, 18, 24), (232, 234, 238)
+UNDERLINE = (0, HEIGHT - 2, WIDTH, HEIGHT - 1)
+SHADES = {"░": 0.25, "▒": 0.5, "▓": 0.75}  # the whole cell, so much covered
+
+_DIMMED = 0.6
+# The column and row of each bit of a braille character.
+_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+_QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # bits: upper left, upper right, lower left, lower right
+_THICKNESS = {"LIGHT": 1, "HEAVY": 4}
+_ARMS = {"HORIZONTAL": ("LEFT", "RIGHT"), "VERTICAL": ("UP", "DOWN")}
+
+
+@cache
+def colour_of(style: str) -> RGB:
+    name, effects = parse_style(style)
+    number = PALETTE[name].of_256 if name else OWN
+    red, green, blue = FOREGROUND if number == OWN else Color.from_ansi(number).get_truecolor()
+    return blended((red, green, blue), _DIMMED if "dim" in effects else 1)
+
+
+def blended(colour: RGB, share: float) -> RGB:
+    """So much of the colour, over the background."""
+    red, green, blue = (
+        round(under + share * (over - under))
+        for over, under in zip(colour, BACKGROUND, strict=True)
+    )
+    return red, green, blue
+
+
+@cache
+def rectangles(cell: str) -> list[Rectangle]:
+    """What a braille, block or box character is made of. Empty for one that is left to the font."""
+    if len(cell) != 1 or cell == " ":
+        return []
+    if "⠀" <= cell <= "⣿":
+        corners = [(5 * x, 5 * y) for bit, (x, y) in enumerate(_DOTS) if ord(cell) >> bit & 1]
+        return [(x + 1, y + 1, x + 4, y + 4) for x, y in corners]
+    if cell in _QUADRANTS:
+        bits, wide, high = _QUADRANTS.index(cell), WIDTH // 2, HEIGHT // 2
+        corners = [(bit % 2 * wide, bit // 2 * high) for bit in range(4) if bits >> bit & 1]
+        return [(x, y, x + wide, y + high) for x, y in corners]
+    if "▁" <= cell <= "▇":
+        return [(0, HEIGHT - round(HEIGHT * (ord(cell) - ord("▀")) / 8), WIDTH, HEIGHT)]
+    if "▉" <= cell <= "▏":
+        return [(0, 0, round(WIDTH * (ord("▐") - ord(cell)) / 8), HEIGHT)]
+    if cell in SHADES:
+        return [(0, 0, WIDTH, HEIGHT)]
+    return _box_lines(cell) if "─" <= cell <= "╿" else []
+
+
+def _box_lines(cell: str) -> list[Rectangle]:
+    """Read from Unicode's name for it, as in BOX DRAWINGS LIGHT DOWN AND RIGHT."""
+    name = unicodedata.name(cell)
+    if any(word in name for word in ("DASH", "DOUBLE", "DIAGONAL")):
+        return []
+    lines, thickness = [], 1
+    for part in name.split(" AND "):
+        words = part.split()
+        thickness = next((_THICKNESS[word] for word in words if word in _THICKNESS), thickness)
+        left, top = (WIDTH - thickness) // 2, (HEIGHT - thickness) // 2
+        right, bottom = left + thickness, top + thickness
+        arms = {
+            "LEFT": (0, top, right, bottom),
+            "RIGHT": (left, top, WIDTH, bottom),
+            "UP": (left, 0, right, bottom),
+            "DOWN": (left, top, right, HEIGHT),
+        }
+        lines += [arms[arm] for word in words for arm in _ARMS.get(word, [word]) if arm in arms]
+    return lines

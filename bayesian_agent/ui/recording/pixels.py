@@ -1,0 +1,96 @@
+"""Canvases as PNG and GIF, in the DejaVu fonts that come with matplotlib."""
+
+from collections.abc import Sequence
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.ft2font import FT2Font
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from bayesian_agent.ui.canvas import COLOURS, Canvas, parse_style
+from bayesian_agent.ui.recording import look
+from bayesian_agent.ui.recording.look import HEIGHT, MARGIN, WIDTH
+
+# One palette serves every picture: each colour, in steps from the background to full strength.
+_STYLES = [f"{colour} {effect}" for colour in ("", *COLOURS) for effect in ("", "dim")]
+_COLOURS = list(dict.fromkeys(map(look.colour_of, _STYLES)))
+_STEPS = 254 // len(_COLOURS)
+_PALETTE = [look.BACKGROUND] + [
+    look.blended(colour, step / _STEPS) for colour in _COLOURS for step in range(1, _STEPS + 1)
+]
+
+
+def png(canvas: Canvas) -> bytes:
+    file = BytesIO()
+    _picture(canvas).save(file, "png")
+    return file.getvalue()
+
+
+def gif(canvases: Sequence[Canvas], seconds: Sequence[float]) -> bytes:
+    file = BytesIO()
+    _picture(canvases[0]).save(
+        file,
+        "gif",
+        save_all=True,
+        append_images=map(_picture, canvases[1:]),
+        duration=[round(each * 100) * 10 for each in seconds],  # a GIF counts in hundredths
+        loop=0,
+        palette=bytes(np.array(_PALETTE, np.uint8)),
+    )
+    return file.getvalue()
+
+
+def _picture(canvas: Canvas) -> Image.Image:
+    rows = []
+    for y in range(canvas.height):
+        cells, styles = canvas.row(y)
+        # A wide character's second cell is empty, and its first is drawn across both.
+        spans = [1 if following else 2 for following in (*cells[1:], " ")]
+        drawn = zip(cells, styles, spans, strict=True)
+        rows.append(np.hstack([_tile(cell, style, span) for cell, style, span in drawn if cell]))
+    picture = Image.fromarray(np.pad(np.vstack(rows), MARGIN))
+    picture.putpalette([part for colour in _PALETTE for part in colour])
+    return picture
+
+
+@cache
+def _tile(cell: str, style: str, span: int) -> NDArray[np.uint8]:
+    """One character's pixels, as places in the palette."""
+    _, effects = parse_style(style)
+    mask = Image.new("L", (span * WIDTH, HEIGHT))
+    pen = ImageDraw.Draw(mask)
+    for rectangle in look.rectangles(cell):
+        mask.paste(round(255 * look.SHADES.get(cell, 1)), rectangle)
+    if not look.rectangles(cell) and cell != "⠀":
+        font = _font(_font_with(cell[0], "bold" in effects))
+        pen.text((mask.width / 2, look.BASELINE), cell, 255, font, anchor="ms")
+    if "underline" in effects:
+        mask.paste(255, look.UNDERLINE)
+    covered = np.asarray(mask) / 255
+    step = np.rint((1 - covered if "reverse" in effects else covered) * _STEPS)
+    first = _COLOURS.index(look.colour_of(style)) * _STEPS
+    return np.where(step > 0, first + step, 0).astype(np.uint8)
+
+
+def _font_with(character: str, bold: bool) -> str:
+    """The bold face lacks some symbols, and the proportional one has the most."""
+    names = ["DejaVuSansMono-Bold"] * bold + ["DejaVuSansMono"]
+    return next((name for name in names if ord(character) in _characters(name)), "DejaVuSans")
+
+
+@cache
+def _characters(name: str) -> frozenset[int]:
+    return frozenset(FT2Font(_path(name)).get_charmap())
+
+
+@cache
+def _font(name: str) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_path(name), look.FONT_SIZE)
+
+
+def _path(name: str) -> str:
+    return str(Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf"))

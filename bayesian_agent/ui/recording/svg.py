@@ -1,0 +1,88 @@
+"""A canvas as SVG. Words stay text, so they can be searched, copied and read aloud."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+
+from bayesian_agent.ui.canvas import Canvas, parse_style
+from bayesian_agent.ui.recording import look
+from bayesian_agent.ui.recording.look import HEIGHT, MARGIN, RGB, WIDTH, Rectangle
+
+_FONTS = "'DejaVu Sans Mono', Menlo, Consolas, 'Liberation Mono', monospace"
+# Plain words with single spaces between them, or else one other cell.
+_PIECE = re.compile(r"w+(?: w+)*|\?")
+
+
+def svg(canvas: Canvas) -> bytes:
+    rows = (
+        f'<g transform="translate(0 {y * HEIGHT})">{row(canvas, y)}</g>\n'
+        for y in range(canvas.height)
+    )
+    return f"{opening(canvas)}\n{''.join(rows)}</svg>\n".encode()
+
+
+def opening(canvas: Canvas) -> str:
+    """The svg tag, and the background."""
+    width, height = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
+    size = f'width="{width}" height="{height}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{MARGIN} -{MARGIN} {width} {height}" '
+        f'{size} font-family="{_FONTS}" font-size="{look.FONT_SIZE}">'
+        f'<rect x="-{MARGIN}" y="-{MARGIN}" {size} fill="{_hex(look.BACKGROUND)}"/>'
+    )
+
+
+def row(canvas: Canvas, y: int) -> str:
+    """One row, drawn as though it were the first."""
+    cells, styles = canvas.row(y)
+    parts, x = [], 0
+    for style, stretch in groupby(styles):
+        end = x + len(list(stretch))
+        parts.append(_stretch(cells[x:end], x, style))
+        x = end
+    return "".join(parts)
+
+
+def _stretch(cells: list[str], x: int, style: str) -> str:
+    _, effects = parse_style(style)
+    colour, width = look.colour_of(style), len(cells) * WIDTH
+    behind, marks = "", "".join(_marks(cells, x))
+    if "reverse" in effects:
+        behind = f'<path fill="{_hex(colour)}" d="{_outline(x, (0, 0, width, HEIGHT))}"/>'
+        colour = look.BACKGROUND
+    if "underline" in effects:
+        marks += f'<path d="{_outline(x, (0, look.UNDERLINE[1], width, look.UNDERLINE[3]))}"/>'
+    weight = ' font-weight="bold"' * ("bold" in effects)
+    return behind + (marks and f'<g fill="{_hex(colour)}"{weight}>{marks}</g>')
+
+
+def _marks(cells: list[str], x: int) -> Iterator[str]:
+    """Each piece is pinned to its columns, since the reader's font may have other widths."""
+    kinds = "".join(" " if cell in " ⠀" else "w" if cell.isascii() else "?" for cell in cells)
+    outlines: dict[float, str] = {}
+    for piece in _PIECE.finditer(kinds):
+        start, stop = piece.span()
+        text = "".join(cells[start:stop])
+        if shapes := look.rectangles(text):
+            shade = look.SHADES.get(text, 1)
+            drawn = "".join(_outline(x + start, shape) for shape in shapes)
+            outlines[shade] = outlines.get(shade, "") + drawn
+            continue
+        stop += cells[stop : stop + 1] == [""]  # the second half of a wide character
+        if len(piece[0]) > 1:
+            place = f'x="{(x + start) * WIDTH}" textLength="{(stop - start) * WIDTH}"'
+        else:
+            place = f'x="{(2 * x + start + stop) * WIDTH // 2}" text-anchor="middle"'
+        yield f'<text {place} y="{look.BASELINE}">{escape(text)}</text>'
+    for shade, outline in outlines.items():
+        yield f'<path d="{outline}"' + (f' opacity="{shade}"/>' if shade < 1 else "/>")
+
+
+def _outline(column: int, rectangle: Rectangle) -> str:
+    left, top, right, bottom = rectangle
+    return f"M{column * WIDTH + left} {top}h{right - left}v{bottom - top}h{left - right}z"
+
+
+def _hex(colour: RGB) -> str:
+    return f"#{bytes(colour).hex()}"
