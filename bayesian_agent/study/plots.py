@@ -115,6 +115,30 @@ def points(axes: Axes, x: Any, y: Any, ci: Any, label: str, series: int, **style
     axes.errorbar(x, y, yerr=ci, color=colour(series), label=plain(label), **style)
 
 
+def ranked(
+    axes: Axes,
+    rows: Sequence[Row],
+    name: str,
+    labels: Sequence[str],
+    lowest_first: bool = False,
+    series: Sequence[int] | None = None,
+) -> None:
+    """A dot and an interval for each row's figure `name`, one to a line, the best at the top.
+
+    `series` gives each row's colour and marker. A row without the figure comes last, with no dot.
+    """
+    values = np.array([row[name] for row in rows], float)
+    order = np.argsort(values if lowest_first else -values, kind="stable")
+    reach = error_bars(rows, name)
+    size = min(14.0, 270 / max(len(rows), 1))  # points, so that every label has its own line
+    for place, index in enumerate(order):
+        kind = series[index] if series else 0
+        style: Any = {"color": colour(kind), "marker": marker(kind), "markersize": size * 0.6}
+        axes.errorbar(values[index], place, xerr=reach[:, [index]], **style)
+    axes.set_yticks(range(len(rows)), [plain(labels[index]) for index in order], fontsize=size)
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=name.replace("_", " "))
+
+
 def error_bars(rows: Sequence[Row], name: str) -> Any:
     """How far each row's interval reaches below and above. A rate's is lopsided near 0 and 1."""
     values = np.array([row[name] for row in rows], float)

@@ -1,22 +1,26 @@
-"""Charts: a sparkline, a filled curve, and lines over time."""
+"""Charts: a sparkline, a filled curve, bars, lines over time, and curves on any axis."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from bayesian_agent.ui.canvas import Canvas, Span
+from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.history import History
-from bayesian_agent.ui.widgets import Axis, brief, wrapped
+from bayesian_agent.ui.plot import Curve, Plot
+from bayesian_agent.ui.widgets import Axis, bar, brief, wrapped
 
 # For agents side by side: these stay apart on eight colours, as far as eight allow.
 SERIES_COLOURS = ("cyan", "orange", "magenta", "green", "blue", "red", "purple", "brown")
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
-_MARKS = "*o+x#%=~"  # these tell lines apart where colour cannot
+_LEAST_ROWS, _LEAST_COLUMNS = 3, 10  # in which lines can be read
 
 
 class Series(NamedTuple):
-    name: str  # for the legend; empty for none
+    name: str  # written at the line's end; empty for none
     history: History
     style: str = ""
 
@@ -36,59 +40,121 @@ def hills(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
         canvas.put(len(text) - len(text.lstrip()), canvas.height - 1 - row, text.strip(), style)
 
 
+def bar_chart(canvas: Canvas, series: Sequence[Series], digits: int = 0) -> None:
+    """Each latest value as a bar, largest first, in as many columns as it takes."""
+    if not (series and canvas.height):
+        return
+    ranked = sorted(series, key=lambda each: -each.history.last)
+    values = [f"{each.history.last:z.{digits}f}" for each in ranked]
+    most = max(abs(each.history.last) for each in ranked) or 1
+    columns = canvas.columns(math.ceil(len(ranked) / canvas.height), gap=2)
+    figures = max(map(len, values)) + 1
+    names = min(max(width_of(each.name) for each in ranked), columns[0].width - figures)
+    for index, (each, value) in enumerate(zip(ranked, values, strict=True)):
+        column, y = columns[index // canvas.height], index % canvas.height
+        column.put(0, y, shortened(each.name, names), each.style)
+        column.put_right(names + figures, y, value, "bold")
+        length = bar(abs(each.history.last) / most, column.width - names - figures - 1)
+        column.put(names + figures + 1, y, length, each.style)
+
+
 def line_chart(
     canvas: Canvas,
     series: Sequence[Series],
     title: str = "",
     include: Sequence[float] = (0,),
     least_steps: int = 10,
+    digits: int = 0,
 ) -> None:
-    """Lines against the step, under a title and a legend. It needs 20 columns and 5 rows or so.
+    """Lines against the step, each ending in its name and value. Bars, where lines cannot fit.
 
-    The vertical axis spans the data and the values in `include`. The first series is on top.
+    The vertical axis spans the data and the values in `include`.
     """
-    marked = not canvas.colour and len(series) > 1
-    marks = [_MARKS[index % len(_MARKS)] if marked else "" for index in range(len(series))]
+    canvas.put(0, 0, shortened(title, canvas.width), "bold")
+    body = canvas.region(0, 1 if title else 0)
+    series = [each for each in series if each.history.count]
+    values = [f"{each.history.last:z.{digits}f}" for each in series]
+    figures = max([3, *map(len, values)])
+    names = min(max([0, *(width_of(each.name) for each in series)]), body.width // 3)
+    margin = names + figures + 2 + (not canvas.colour)
+    if body.height - 1 < max(len(series), _LEAST_ROWS) or body.width - margin < _LEAST_COLUMNS + 5:
+        bar_chart(body, series, digits)
+        return
+
+    curves = [Curve("", *each.history.known(), each.style) for each in series]
+    last_step = max([0, *(each.history.count - 1 for each in series)])
+    steps = Axis(0, max(least_steps, last_step))
+    area = body.region(0, 0, body.width - margin)
+    plot = curve_plot(area, curves, steps, _spanning([*include, *_extremes(curves, 1)]), whole=True)
+    labels = body.region(area.width - plot.canvas.width + plot.column(last_step) + 1, 0)
+    ends = [each.history.last for each in series]
+    rows = _spread([plot.row(end) for end in ends], ends, plot.canvas.height)
+    for each, value, mark, y in zip(series, values, plot.marks(curves), rows, strict=True):
+        name = f" {shortened(each.name, names)}" if each.name else ""
+        labels.line(0, y, (f"{mark}{name} ", each.style), (value, f"bold {each.style}"))
+
+
+def curve_plot(
+    canvas: Canvas,
+    curves: Sequence[Curve],
+    across: Axis | None = None,
+    upward: Axis | None = None,
+    title: str = "",
+    ruled: bool = True,
+    whole: bool = False,
+) -> Plot:
+    """Curves on any axes, under a title and a legend. Returns the Plot, to put marks on.
+
+    An axis that is not given spans the data. `ruled` numbers the vertical one, which a density
+    does without, and `whole` keeps the horizontal one to whole numbers.
+    """
+    across = across or _spanning(_extremes(curves, 0))
+    upward = upward or _spanning([0, *_extremes(curves, 1)])
     legend: list[Span] = [(f"{title}  ", "bold")] if title else []
-    for each, mark in zip(series, marks, strict=True):
-        if each.name:
-            legend.append((f"{mark or '━'}\N{NO-BREAK SPACE}{each.name}  ", each.style))
+    for curve, mark in zip(curves, Plot(canvas, across, upward).marks(curves), strict=True):
+        if curve.name:
+            key = mark or {"dashed": "╌", "filled": "█"}.get(curve.kind, "━")
+            legend.append((f"{key} {curve.name}".replace(" ", "\xa0") + "  ", curve.style))
     heading = wrapped(canvas.width, *legend)[: max(1, canvas.height // 3)] if legend else []
     for y, line in enumerate(heading):
         canvas.line(0, y, *line)
 
     body = canvas.region(0, len(heading))
-    rows = body.height - 1
-    extremes = [
-        pick((*each.history.points, each.history.last))
-        for each in series
-        if each.history.count
-        for pick in (min, max)
-    ]
-    upward, labels = _ruled(_spanning([*include, *extremes]), rows)
-    margin = max(4, *map(len, labels.values()))
-    for level in range(rows):
-        edge = f"{labels[level]}┤" if level in labels else "│"
-        body.put_right(margin + 1, rows - 1 - level, edge, "dim")
+    rows, margin = body.height - 1, 0
+    if ruled:
+        centres, labels = _ruled(upward, rows)
+        margin = max(3, *map(len, labels.values())) + 1
+        for level in range(rows):
+            edge = f"{labels[level]}┤" if level in labels else "│"
+            body.put_right(margin, rows - 1 - level, edge, "dim")
+        # A label is for the middle of its row, and the outer dots lie 3/8 of a row from there.
+        overhang = (centres.high - centres.low) / max(rows - 1, 1) * 3 / 8
+        upward = Axis(centres.low - overhang, centres.high + overhang)
+    across.label(body.region(margin, rows), 0, whole=whole)
+    plot = Plot(body.region(margin, 0, height=rows), across, upward)
+    plot.draw(curves)
+    return plot
 
-    plot = body.region(margin + 1, 0, height=rows)
-    along = Axis(0, max([least_steps, *(each.history.count - 1 for each in series)]))
-    along.label(body.region(margin + 1, rows), 0, whole=True)
-    for each, mark in reversed(list(zip(series, marks, strict=True))):
-        values = each.history.sampled(along.place(each.history.count - 1, plot.width) + 1)
-        _trace(plot, [rows - 1 - upward.place(value, rows) for value in values], mark, each.style)
+
+def _spread(wanted: Sequence[int], values: Sequence[float], count: int) -> list[int]:
+    """A row of its own for each label, near the one wanted, with larger values higher up."""
+    order = sorted(range(len(wanted)), key=lambda index: (wanted[index], -values[index]))
+    rows, above = [0] * len(wanted), -1
+    for place, index in enumerate(order):
+        above = rows[index] = min(max(wanted[index], above + 1), count - len(order) + place)
+    return rows
 
 
 def _ruled(data: Axis, rows: int) -> tuple[Axis, dict[int, str]]:
     """The tightest axis on which round values fall on evenly spaced rows, and their labels."""
     least = (data.high - data.low) / max(rows - 1, 1)  # what one row must be worth
-    if rows < 4 or not 1e-300 < least < 1e300:
+    if rows < 3 or not 1e-300 < least < 1e300:
         return data, {rows - 1: f"{data.high:.3g}", 0: f"{data.low:.3g}"}
     power = 10.0 ** math.floor(math.log10(least))
     worth, apart = min(
         (power * step / apart, apart)
-        for step in (1, 2, 5, 10, 20)
-        for apart in range(1 if rows < 5 else 2, min(rows // 2, 5) + 1)
+        for step in (1, 2, 3, 4, 5, 10, 15, 20)
+        for apart in range(1 if rows < 5 else 2, max(min(rows // 2, 5), 1) + 1)
         if power * step / apart >= least * (1 - 1e-9)
     )
     first = round(data.low / worth)
@@ -96,20 +162,9 @@ def _ruled(data: Axis, rows: int) -> tuple[Axis, dict[int, str]]:
     return Axis(first * worth, (first + rows - 1) * worth), labels
 
 
-def _trace(plot: Canvas, ys: Sequence[int], mark: str, style: str) -> None:
-    """Join one point a column, writing each level stretch in one piece."""
-    start = 0
-    for x, y in enumerate(ys):
-        before = ys[max(x - 1, 0)]
-        if y != before:
-            plot.put(start, before, (mark or "─") * (x - start), style)
-            plot.put(x, before, mark or ("╯" if y < before else "╮"), style)
-            for between in range(min(y, before) + 1, max(y, before)):
-                plot.put(x, between, mark or "│", style)
-            plot.put(x, y, mark or ("╭" if y < before else "╰"), style)
-            start = x + 1
-    if ys:
-        plot.put(start, ys[-1], (mark or "─") * (len(ys) - start), style)
+def _extremes(curves: Sequence[Curve], coordinate: int) -> list[float]:
+    values = np.concatenate([[], *(curve.points()[coordinate] for curve in curves)])
+    return [float(values.min()), float(values.max())] if values.size else []
 
 
 def _spanning(values: Sequence[float]) -> Axis:

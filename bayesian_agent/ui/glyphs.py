@@ -40,6 +40,9 @@ _STAND_INS = {
 }
 _PLAIN = {fancy: plain for plain, fancies in _STAND_INS.items() for fancy in fancies}
 
+BRAILLE = "".join(map(chr, range(0x2800, 0x2900)))  # indexed by pattern: one bit for each dot
+_BRAILLE_ROWS = (0x09, 0x12, 0x24, 0xC0)  # the bits of each row of dots, from the top
+
 
 @lru_cache(maxsize=4096)
 def cells(text: str, unicode: bool = True) -> tuple[str, ...]:
@@ -74,5 +77,15 @@ def shortened(text: str, width: int) -> str:
 
 
 def _plain(character: str) -> str:
+    if character in BRAILLE:
+        return _plain_dots(BRAILLE.index(character))
     unaccented = unicodedata.normalize("NFKD", character)[0]
     return _PLAIN.get(character, unaccented if unaccented.isascii() else "?")
+
+
+def _plain_dots(pattern: int) -> str:
+    """A character whose ink is at the height of the dots."""
+    rows = [row for row, bits in enumerate(_BRAILLE_ROWS) if pattern & bits]
+    if len(rows) > 2:
+        return "#" if pattern.bit_count() > 5 else "|"
+    return "'-._"[sum(rows) // len(rows)] if rows else " "

@@ -23,6 +23,11 @@ class History:
             points += (value,)
         return History(points, stride, self.count + 1, value)
 
+    def known(self) -> tuple[list[int], list[float]]:
+        """The steps whose values are kept, and those values."""
+        steps = range(0, len(self.points) * self.stride, self.stride)
+        return [*steps, self.count - 1], [*self.points, self.last]
+
     def sampled(self, count: int) -> list[float]:
         """So many values, evenly spread from the first to the latest."""
         if not self.count or count < 1:

@@ -8,7 +8,7 @@ from bayesian_agent.ui.help import Help
 from bayesian_agent.ui.menus import PresetMenu, SettingsMenu
 from bayesian_agent.ui.player import END
 from bayesian_agent.ui.session import Notice, Session
-from bayesian_agent.ui.show import Move, Zoom
+from bayesian_agent.ui.show import MOST_WHAT_IF, Move, Zoom
 
 
 class Key(NamedTuple):
@@ -47,14 +47,19 @@ def _truth(session: Session, _: str) -> None:
     session.truth = not session.truth
 
 
-def _zoom(session: Session, key: str) -> None:
-    zoom = session.zoom
-    if zoom is None or key == "z":
-        session.zoom = None if zoom else Zoom()
-    elif key in ("up", "down"):
-        session.zoom = replace(zoom, focus=zoom.focus + (1 if key == "down" else -1))
-    else:
-        session.zoom = replace(zoom, what_if=zoom.what_if + (1 if key == "]" else -1))
+def _zoom(session: Session, _: str) -> None:
+    session.zoom = None if session.zoom else Zoom()
+
+
+def _focus(session: Session, key: str) -> None:
+    zoom = session.zoom or Zoom()
+    session.zoom = replace(zoom, focus=zoom.focus + (1 if key == "down" else -1))
+
+
+def _what_if(session: Session, key: str) -> None:
+    zoom = session.zoom or Zoom()
+    moved = zoom.what_if + (1 if key == "]" else -1)
+    session.zoom = replace(zoom, what_if=max(-MOST_WHAT_IF, min(moved, MOST_WHAT_IF)))
 
 
 def _move(session: Session, key: str) -> None:
@@ -92,26 +97,26 @@ _MODES = (*"123456789", "tab", "backtab")
 # Most wanted first: a narrow bottom line shows the first few, and always the last two.
 # fmt: off
 KEYS = (
-    Key(("up", "down"), "↑↓", "choose", "look at another", _zoom, "zoomed"),
-    Key(("[", "]"), "[ ]", "what if", "move the other prior", _zoom, "zoomed"),
+    Key(("up", "down"), "↑↓", "choose", "close-up: look at another", _focus, "zoomed"),
+    Key(("[", "]"), "[ ]", "what if", "close-up: try another prior", _what_if, "zoomed"),
     Key(_MOVES, "arrows", "{arrows}", "make a move; space stays", _move, "by hand"),
     Key(("escape",), "esc", "hand back", "let the agent carry on",
         lambda session, _: session.player.hand_back(), "by hand"),
     Key(("backspace", "u"), "u", "undo", "take a move back",
         lambda session, _: session.player.undo(), "by hand"),
     Key((" ",), "space", "{pause}", "pause or play", _pause, "watching"),
+    Key(("m",), "m", "try it", "play it yourself",
+        lambda session, _: session.take_over(), "watching"),
+    Key(("z",), "z", "{zoom}", "the close-up, or back", _zoom),
+    Key(("n",), "n", "next", "on to the next event", _jump, "watching"),
+    Key(("w",), "w", "{preset}", "choose another {preset}", _menu),
+    Key(("s",), "s", "settings", "change a setting", _menu),
     Key(("left", "right"), "←→", "step", "one step back or forward", _step, "watching"),
     Key(("+", "=", "-", "_"), "+-", "speed", "faster or slower", _speed),
     Key(("a",), "a", "agent", "the next agent, same seed", lambda session, _: session.next_agent()),
     Key(("c",), "c", "compare", "side by side, or back",
         lambda session, _: session.toggle_compare()),
-    Key(("z",), "z", "close-up", "one update, large; or back", _zoom),
     Key(("t",), "t", "truth", "show or hide the truth", _truth),
-    Key(("m",), "m", "play it", "play it yourself",
-        lambda session, _: session.take_over(), "watching"),
-    Key(("w",), "w", "{preset}", "choose another {preset}", _menu),
-    Key(("s",), "s", "settings", "change a setting", _menu),
-    Key(("n",), "n", "next event", "on to the next event", _jump, "watching"),
     Key(("r",), "r", "restart", "restart, same seed", _restart),
     Key(("R",), "R", "new seed", "restart with a new seed", _restart),
     Key(("home", "end"), "home end", "", "the run's start or end", _jump, "watching"),
@@ -120,7 +125,7 @@ KEYS = (
     Key(("q", "Q"), "q", "quit", "quit; print how to replay", _quit),
 )
 # fmt: on
-_AFTER_THE_END = ("r", "R", "←→", "u", "esc")
+_AFTER_THE_END = ("m", "r", "R", "←→", "u", "esc", "z")
 
 
 def active(session: Session) -> list[Key]:
@@ -139,10 +144,15 @@ def hints(session: Session) -> list[tuple[str, str]]:
     keys = [key for key in active(session) if key.hint]
     if session.player.ended:
         by_label = {key.label: key for key in keys}
-        keys = [by_label[label] for label in _AFTER_THE_END if label in by_label] + keys[-2:]
+        wanted = [by_label[label] for label in _AFTER_THE_END if label in by_label]
+        keys = [key for key in keys if key.when == "zoomed"] + wanted + keys[-2:]
     return [("" if key.names == _MOVES else key.label, _filled(key.hint, session)) for key in keys]
 
 
 def _filled(text: str, session: Session) -> str:
-    pause = "pause" if session.player.playing else "play"
-    return text.format(pause=pause, preset=session.about.preset_kind, arrows=session.about.arrows)
+    return text.format(
+        pause="pause" if session.player.playing else "play",
+        zoom="back" if session.zoom else "zoom",
+        preset=session.about.preset_kind,
+        arrows=session.about.arrows,
+    )

@@ -121,6 +121,7 @@ class Session:
     def take_over(self) -> None:
         self._install(_handed_over(self.player))
         self.truth = False  # it would give the game away
+        self.zoom = None  # it would keep the up and down keys
 
     def _open(self, request: Request) -> Player:
         return Player(request, self._open_show(request))

@@ -77,6 +77,9 @@ class About:
         return cls(idea=idea, speed=speed, arrows=arrows, **usual | own)
 
 
+MOST_WHAT_IF = 8  # presses of [ or ] in one direction
+
+
 @dataclass(frozen=True)
 class Zoom:
     """What the user has chosen within the close-up. A Show wraps or clamps each number."""

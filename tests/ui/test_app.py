@@ -2,6 +2,7 @@ import pytest
 
 from bayesian_agent.ui.keys import KEYS
 from bayesian_agent.ui.keystrokes import key_names
+from bayesian_agent.ui.show import MOST_WHAT_IF, Zoom
 from tests.ui.toy import Seat
 
 
@@ -106,7 +107,7 @@ def test_truth(seat):
 
 
 def test_the_help_explains_every_key_in_full_at_80x24(seat):
-    pages = seat.press("?") + seat.press("x", "m", "?")
+    pages = seat.press("?") + seat.press("x", "m", "z", "?")
     assert "A walker goes left and right" in pages
     for key in KEYS:
         assert f"{key.label}  {key.help.format(preset='track')}" in pages
@@ -114,8 +115,15 @@ def test_the_help_explains_every_key_in_full_at_80x24(seat):
 
 def test_the_bottom_line_offers_more_keys_with_more_room(seat):
     assert bottom(seat.look()).endswith("? help  q quit")
-    assert "s settings" not in bottom(seat.look())
-    assert "s settings" in bottom(seat.look(200, 50))
+    assert "c compare" not in bottom(seat.look())
+    assert "c compare" in bottom(seat.look(200, 50))
+
+
+def test_the_close_up_has_keys_of_its_own_and_leaves_the_run_alone(seat):
+    before = seat.press("n")
+    assert "[ ] what if" in bottom(seat.press("z", "down", "down", "up", *"]" * 20, "["))
+    assert seat.session.zoom == Zoom(focus=1, what_if=MOST_WHAT_IF - 1)
+    assert seat.press("z", "]") == before
 
 
 def test_keys_change_nothing_while_there_is_no_room_to_see_it(seat):

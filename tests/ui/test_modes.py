@@ -52,6 +52,11 @@ def test_back_and_then_forward_gives_the_same_screens(mode, keys):
     assert [seat.press("r"), *(seat.press("right") for _ in screens[1:])] == screens
 
 
+def test_the_keys_that_a_newcomer_needs_are_in_sight_at_80_columns(mode):
+    last_line = sit_at(mode).press(" ").splitlines()[-1]
+    assert {"space", "m", "z", "n", "w", "s", "?", "q"} <= set(last_line.split())
+
+
 def test_every_preset_and_agent_on_offer_opens(mode):
     seat = sit_at(mode)
     about = seat.session.about

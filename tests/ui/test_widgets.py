@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.charts import Series, hills, line_chart, sparkline
-from bayesian_agent.ui.glyphs import width_of
+from bayesian_agent.ui.charts import Series, curve_plot, hills, line_chart, sparkline
+from bayesian_agent.ui.glyphs import BRAILLE, width_of
 from bayesian_agent.ui.history import History
+from bayesian_agent.ui.plot import Curve
 from bayesian_agent.ui.widgets import Axis, bar, box, paragraph, wrapped
 
 
@@ -79,17 +80,35 @@ def test_a_long_history_stays_small_and_true():
     assert long.sampled(5) == pytest.approx([0, 12_500, 25_000, 37_500, 50_000])
 
 
-def test_a_line_that_ended_early_stops_early():
-    canvas = Canvas(26, 5)
-    series = [Series("long", history([2] * 21)), Series("short", history([0] * 11))]
-    line_chart(canvas, series)
+def test_each_line_is_named_at_its_end_and_one_that_ended_early_stops_early():
+    canvas = Canvas(35, 4)
+    line_chart(canvas, [Series("long", history([2] * 21)), Series("short", history([0] * 11))])
     assert canvas.text().splitlines() == [
-        "━\xa0long  ━\xa0short",
-        "   2┤─────────────────────",
-        "    │",
-        "   0┤───────────",
-        "     0        10        20",
+        "  2┤⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒ long 2",
+        "  1┤",
+        "  0┤⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒⠒           short 0",
+        "    0        10        20",
     ]
+
+
+def test_equal_lines_all_show():
+    canvas = Canvas(40, 6)
+    line_chart(canvas, [Series(name, history([5] * 21), name) for name in ("red", "blue", "green")])
+    assert {style for y in range(5) for style in canvas.row(y)[1][4:20]} > {"red", "blue", "green"}
+    assert all(f"{name} 5" in canvas.text() for name in ("red", "blue", "green"))
+
+
+def test_with_no_room_for_lines_there_are_bars_largest_first():
+    canvas = Canvas(8, 2)
+    line_chart(canvas, [Series("a", history([0, 2])), Series("b", history([0, 4]))])
+    assert canvas.text().splitlines() == ["b 4 ████", "a 2 ██"]
+
+
+@pytest.mark.parametrize(("unicode", "drawn"), [(True, "⣀⠤⠒⠉"), (False, "_.-'")])
+def test_a_curve_rises_within_one_row(unicode, drawn):
+    canvas = Canvas(4, 2, unicode=unicode)
+    curve_plot(canvas, [Curve("", range(8), [0, 0, 1, 1, 2, 2, 3, 3])], ruled=False)
+    assert canvas.text().splitlines()[0] == drawn
 
 
 @given(st.integers(-500, 500), st.integers(1, 900), st.integers(5, 30))
@@ -100,12 +119,12 @@ def test_a_level_line_is_beside_its_own_value_on_the_axis(low, spread, height):
     labels = {y: float(row.split("┤")[0]) for y, row in enumerate(rows) if "┤" in row}
     (top, most), *_, (bottom, least) = labels.items()
     worth = (most - least) / (bottom - top)
-    [drawn] = [y for y, row in enumerate(rows) if "───" in row]
+    [drawn] = [y for y, row in enumerate(rows) if set(row) & set(BRAILLE)]
     assert abs(most - (drawn - top) * worth - low) <= worth * 0.51
 
 
 def test_without_colour_lines_have_their_own_marks():
-    canvas = Canvas(26, 5, colour=False)
+    canvas = Canvas(36, 5, colour=False)
     line_chart(canvas, [Series("a", history([2] * 21)), Series("b", history([0] * 21))])
     assert "****" in canvas.text()
     assert "oooo" in canvas.text()
@@ -116,6 +135,7 @@ def test_any_numbers_can_be_drawn_at_any_size_inside_their_region(values, width,
     whole = Canvas(32, 10)
     canvas = whole.region(1, 1, width, height)
     line_chart(canvas, [Series("x", history(values))], "title")
+    curve_plot(canvas, [Curve("x", values, values[::-1], kind="filled")]).rule(0)
     hills(canvas, values)
     canvas.put(0, 0, sparkline(history(values), width))
     low, middle, high = [*values, 0, 0, 0][:3]
