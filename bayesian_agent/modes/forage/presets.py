@@ -3,6 +3,7 @@
 from bayesian_agent.study.mode import Preset
 
 _BANDIT = {"grid": False, "step_cost": 0, "starvation": False}
+_COINS = {**_BANDIT, "meal": "risky", "belief": "beta", "safe_energy": 1, "toxic_energy": 0}
 
 _WORLDS = (
     Preset("meadow", "twelve foods of unknown worth on an open grid", {}),
@@ -22,13 +23,29 @@ _WORLDS = (
     Preset(
         "coins",
         "the buffet with three coins that pay 1 or 0",
+        {**_COINS, "chances": (0.7, 0.8, 0.9)},
+    ),
+    Preset(
+        "testbed",
+        "ten arms, whose means each run draws from Normal(0, 1)",
+        {**_BANDIT, "truth": "drawn", "prior_variance": 1},
+    ),
+    Preset(
+        "coin-testbed",
+        "ten coins, whose chances each run draws from 0 to 1",
+        {**_COINS, "truth": "drawn"},
+    ),
+    Preset(
+        "pair",
+        "two drawn arms and ten steps: a game short enough for people",
         {
             **_BANDIT,
-            "meal": "risky",
-            "belief": "beta",
-            "chances": (0.7, 0.8, 0.9),
-            "safe_energy": 1,
-            "toxic_energy": 0,
+            "truth": "drawn",
+            "arms": 2,
+            "truth_sd": 10,
+            "meal_sd": 10**0.5,
+            "prior_variance": 100,
+            "steps": 10,
         },
     ),
     Preset("toxic", "each meal is safe or toxic", {"meal": "risky", "belief": "beta"}),

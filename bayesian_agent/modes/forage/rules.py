@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from bayesian_agent.errors import UserError
-from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.families import FAMILIES, by_food
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.simulation import Strategy, is_planner, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -23,13 +23,26 @@ def _conflicts(s: ForageSettings, agents: Collection[Strategy]) -> Iterator[tupl
         f"belief={s.belief} can only learn from {needed} meals, and these are {s.meal}. "
         f"Add --set meal={needed}, or use --belief normal.",
     )
-    yield s.chances and s.meal != "risky", "chances needs meal=risky, as in --world coins."
+    drawn = s.truth == "drawn"
+    yield (
+        s.chances and s.meal != "risky" and not drawn,
+        "chances needs meal=risky, as in --world coins.",
+    )
     yield (
         s.meal == "risky" and s.safe_energy - s.toxic_energy < 1e-6,
         "safe_energy must be above toxic_energy.",
     )
     meals = meals_of(s)
-    for food in s.kinds if s.chances is None else ():
+    yield (
+        drawn and s.meal == "count" and not meals.lowest <= s.truth_mean <= meals.highest,
+        f"with meal=count, truth_mean lies from {meals.lowest:g} to {meals.highest:g}.",
+    )
+    for food in s.kinds if s.chances is None and not drawn else ():
+        for key in food.own_prior:
+            yield (
+                key not in FAMILIES[s.belief].settings,
+                f"foods: '{food.name}' has a {key}, but belief={s.belief} has no use for it.",
+            )
         yield (
             not meals.lowest <= food.mean <= meals.highest,
             f"foods: '{food.name}' has mean {food.mean:g}, but with meal={s.meal} a mean lies from "
@@ -37,7 +50,7 @@ def _conflicts(s: ForageSettings, agents: Collection[Strategy]) -> Iterator[tupl
             + ("safe_energy and toxic_energy." if s.meal == "risky" else "picking_cost."),
         )
     yield (
-        s.belief == "gamma" and s.prior_mean + s.picking_cost < 1e-6,
+        s.belief == "gamma" and by_food(s, "prior_mean").min() + s.picking_cost < 1e-6,
         "belief=gamma must expect some berries: prior_mean must be above -picking_cost.",
     )
     yield s.contextual and s.context == "none", "contextual needs context=time or context=hunger."
@@ -60,10 +73,17 @@ def unused_settings(s: ForageSettings, agents: Collection[Strategy], live: bool)
     priors = {name for family in FAMILIES.values() for name in family.settings}
     foreign = " ".join(priors - set(FAMILIES[s.belief].settings))
     one_strategy = len(agents) == 1 and not live
+    drawn = s.truth == "drawn"
+    overridden = (name for name in priors if all(name in food.own_prior for food in s.kinds))
     groups = [
+        (True, " ".join(overridden), "every food has its own"),
         (True, foreign, f"belief={s.belief} has no use for it"),
         (s.walls, "width height", "the map of walls sets the size"),
         (s.chances, "foods", "chances replaces the foods"),
+        (drawn, "foods chances", "truth=drawn makes its own foods"),
+        (s.meal != "normal", "meal_sd", "it needs meal=normal"),
+        (s.meal == "risky", "truth_mean truth_sd", "a drawn coin's chance is uniform from 0 to 1"),
+        (not drawn, "arms truth_mean truth_sd meal_sd", "it needs truth=drawn"),
         (s.meal != "risky", "safe_energy toxic_energy", "it needs meal=risky"),
         (s.meal != "count", "picking_cost", "it needs meal=count"),
         (not s.drift, "year_length", "it needs a drift above 0"),

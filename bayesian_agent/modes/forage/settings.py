@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from bayesian_agent.modes.forage.foods import FOODS, MOST_KINDS, Food
+from bayesian_agent.modes.forage.foods import FOODS, MOST_KINDS, Food, Positive, Variance
 from bayesian_agent.modes.forage.maps import MOST_SIDE, read_walls
 from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.settings import Amount, Probability, Runs, Size
@@ -15,7 +15,6 @@ Side = Annotated[int, Field(ge=1, le=MOST_SIDE)]
 Steps = Annotated[int, Field(ge=1, le=1_000_000)]
 Crowd = Annotated[int, Field(ge=1, le=1000)]
 Bands = Annotated[int, Field(ge=1, le=20)]
-Positive = Annotated[float, Field(ge=1e-6, le=1e6)]
 
 
 def _about(default: Any, description: str, **limits: Any) -> Any:
@@ -30,7 +29,7 @@ class ForageSettings(SelectorSettings):
     # The agent's belief
     belief: Family = _about("normal", "the belief family: normal, normal-gamma, beta or gamma")
     prior_mean: Amount = _about(0.0, "what an untasted food is expected to be worth")
-    prior_variance: float = _about(10.0, "how unsure the agent is of that", ge=1e-100, le=1e100)
+    prior_variance: Variance = _about(10.0, "how unsure the agent is of that")
     noise_sd: Size | None = _about(None, "one assumed sd for all meals; none tells it each food's")
     prior_noise_sd: Positive = _about(2.0, "normal-gamma's first guess at the sd of a meal")
     prior_successes: Positive = _about(1.0, "beta's imagined safe meals")
@@ -40,7 +39,7 @@ class ForageSettings(SelectorSettings):
     # The food
     foods: tuple[Food, ...] = _about(
         FOODS,
-        "each kind's name:mean:sd",
+        "each kind's name:mean:sd, and any prior of its own, as in :prior_mean=2",
         min_length=1,
         max_length=MOST_KINDS,
         validate_default=True,
@@ -54,6 +53,15 @@ class ForageSettings(SelectorSettings):
     safe_energy: Amount = _about(4.0, "what a risky meal gives when it is safe")
     toxic_energy: Amount = _about(-4.0, "what it gives when it is toxic")
     picking_cost: Size = _about(2.5, "a counted meal gives its count less this")
+
+    # A new problem for each run
+    truth: Literal["fixed", "shuffled", "drawn"] = _about(
+        "fixed", "each run's foods: fixed, shuffled among the names, or drawn at random"
+    )
+    arms: int = _about(10, "how many foods a drawn world has", ge=1, le=MOST_KINDS)
+    truth_mean: Amount = _about(0.0, "the centre of the Normal that true means are drawn from")
+    truth_sd: Size = _about(1.0, "the sd of that Normal")
+    meal_sd: Size = _about(1.0, "the sd of a drawn food's meals")
 
     # The grid
     grid: bool = _about(True, "false puts every food within reach at every step: a bandit")
@@ -111,7 +119,18 @@ class ForageSettings(SelectorSettings):
 
     @property
     def kinds(self) -> tuple[Food, ...]:
-        """The foods in play: the table, or a coin for each of `chances`."""
+        """The foods in play: the table, a coin for each of `chances`, or arms to be drawn.
+
+        Unless the truth is fixed, a run's own means are not these: see `model/truth.py`.
+        """
+        if self.truth == "drawn":
+            word = "coin" if self.meal == "risky" else "arm"
+            middle = (self.safe_energy + self.toxic_energy) / 2
+            mean = middle if self.meal == "risky" else self.truth_mean
+            return tuple(
+                Food.model_construct(name=f"{word} {number}", mean=mean, sd=self.meal_sd)
+                for number in range(1, self.arms + 1)
+            )
         if self.chances is None:
             return self.foods
         gap = self.safe_energy - self.toxic_energy

@@ -28,6 +28,7 @@ class Buffet(World):
         # Each kind has a plate of its own, which stands in for a cell.
         self._entries = (body, kind, kind, np.zeros(len(kind), np.int8))
         self._regret = np.zeros(len(draws))
+        self._truth_moves = bool(self.settings.drift) or self.settings.context != "none"
 
     def observe(self, draws: Draws) -> Menu:
         self._status = self.foragers.status(self.foragers.alive, self.nature)
@@ -35,8 +36,10 @@ class Buffet(World):
 
     def act(self, decision: Decision, draws: Draws) -> Outcome:
         foragers, kind = self.foragers, decision.entry // len(self._bodies)
-        best = self._true_mean(self._kinds[:, None]).max(axis=0)
-        self._regret += best - self._true_mean(kind)
+        if self._truth_moves or not foragers.tick:
+            self._best = self._true_mean(self._kinds[:, None]).max(axis=0)
+        self._shortfall = self._best - self._true_mean(kind)
+        self._regret += self._shortfall
         meals = self.nature.serve(self._bodies, kind, foragers.cell, self._status.context, draws)
         foragers.eat(meals)
         foragers.pay(0.0)

@@ -12,32 +12,38 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.beliefs import Beta, Conjugate, Gamma, Normal, NormalGamma
-from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
+def by_food(settings: ForageSettings, name: str) -> Floats:
+    """A setting of the prior, or a food's own value where it has one: (kinds, 1)."""
+    own = (getattr(food, name) for food in settings.kinds)
+    return np.array([[getattr(settings, name) if value is None else value] for value in own])
+
+
 def _normal(settings: ForageSettings, optimism: Floats, doubt: Floats) -> Normal:
-    told = meals_of(settings).variances[:, None]
-    noise = told if settings.noise_sd is None else np.array(settings.noise_sd**2)
-    return Normal(settings.prior_mean + optimism, settings.prior_variance * doubt, noise)
+    """Without a `noise_sd`, `Knowledge` tells it each food's own."""
+    mean, variance = by_food(settings, "prior_mean"), by_food(settings, "prior_variance")
+    return Normal(mean + optimism, variance * doubt, np.array((settings.noise_sd or 0.0) ** 2))
 
 
 def _normal_gamma(settings: ForageSettings, optimism: Floats, doubt: Floats) -> NormalGamma:
     """At shape 2 the expected noise variance is `rate`, and the mean's is `rate / count`."""
     rate = np.array(settings.prior_noise_sd**2)
-    count = rate / (settings.prior_variance * doubt)
-    return NormalGamma(settings.prior_mean + optimism, count, np.array(2.0), rate)
+    count = rate / (by_food(settings, "prior_variance") * doubt)
+    return NormalGamma(by_food(settings, "prior_mean") + optimism, count, np.array(2.0), rate)
 
 
 def _beta(settings: ForageSettings, optimism: Floats, doubt: Floats) -> Beta:
     tilt = np.exp(optimism / 2)
-    return Beta(settings.prior_successes * tilt / doubt, settings.prior_failures / tilt / doubt)
+    successes, failures = by_food(settings, "prior_successes"), by_food(settings, "prior_failures")
+    return Beta(successes * tilt / doubt, failures / tilt / doubt)
 
 
 def _gamma(settings: ForageSettings, optimism: Floats, doubt: Floats) -> Gamma:
     """The Gamma with the prior's mean and variance, in berries."""
-    mean = (settings.prior_mean + settings.picking_cost) * np.exp(optimism / 2)
-    rate = mean / (settings.prior_variance * doubt)
+    mean = (by_food(settings, "prior_mean") + settings.picking_cost) * np.exp(optimism / 2)
+    rate = mean / (by_food(settings, "prior_variance") * doubt)
     return Gamma(mean * rate, rate)
 
 

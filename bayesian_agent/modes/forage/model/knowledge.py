@@ -1,6 +1,6 @@
 """What foragers believe about each food, and how a meal changes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.families import FAMILIES, by_food
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.messages import Births, Meals, Menu, Offer, Outcome
 from bayesian_agent.modes.forage.model.regions import JointNormal, closeness
@@ -59,11 +59,12 @@ class Knowledge:
     run where foragers pool what they observe.
     """
 
-    def __init__(self, settings: ForageSettings, runs: int) -> None:
+    def __init__(self, settings: ForageSettings, meal_variances: Floats) -> None:
+        """`meal_variances` is (kinds, runs). It is all that a forager may be told of the truth."""
         self.settings, self.family = settings, FAMILIES[settings.belief]
+        self.kinds, runs = meal_variances.shape
         meals = meals_of(settings)
         self.offset, self.scale = (meals.offset, meals.scale) if self.family.meal else (0.0, 1.0)
-        self.kinds = len(settings.kinds)
         self.learners = runs if settings.pooling else runs * settings.seats
         self._weights: Floats = np.ones((1, 1))
         self._middles: Ints = np.zeros(1, int)
@@ -74,13 +75,21 @@ class Knowledge:
         self.shape = (1 + settings.contextual, len(self._weights), self.kinds, self.learners)
 
         self._optimism, self._doubt = np.zeros(self.learners), np.ones(self.learners)
-        self._prior = self.family.prior(settings, self._optimism, self._doubt)
+        self._meal_variances = np.tile(meal_variances, self.learners // runs)
+        self._prior_variances = by_food(settings, "prior_variance")
+        self._prior = self._prior_of(slice(None))
         self.table = self._prior.map(
             lambda parameter: np.broadcast_to(parameter, self.shape).copy()
         )
         self.count = np.zeros(self.shape, np.int32)
         beliefs = self.count[:, 0].size
         self._joint = JointNormal(self._weights, beliefs) if settings.joint_regions else None
+
+    def _prior_of(self, learners: Ints | slice) -> Conjugate:
+        prior = self.family.prior(self.settings, self._optimism[learners], self._doubt[learners])
+        if isinstance(prior, Normal) and self.settings.noise_sd is None:
+            return replace(prior, noise_variance=self._meal_variances[:, learners])
+        return prior
 
     def about(self, offer: Offer) -> Belief:
         """The belief about each entry's energy."""
@@ -129,8 +138,8 @@ class Knowledge:
     def _start_afresh(self, births: Births) -> None:
         """A child has the prior that it inherited, and no evidence."""
         self._optimism[births.body], self._doubt[births.body] = births.optimism, births.doubt
-        self._prior = self.family.prior(self.settings, self._optimism, self._doubt)
-        inborn = self.family.prior(self.settings, births.optimism, births.doubt)
+        self._prior = self._prior_of(slice(None))
+        inborn = self._prior_of(births.body)
         for parameter, value in zip(self.table.parameters, inborn.parameters, strict=True):
             parameter[..., births.body] = value
         self.count[..., births.body] = 0
@@ -168,7 +177,7 @@ class Knowledge:
             context = meals.context if self.settings.contextual else None
             food = meals.kind if context is None else meals.kind + self.kinds * context
             learner = meals.body % self.learners
-            variance = self.settings.prior_variance * self._doubt[learner]
+            variance = self._prior_variances.take(meals.kind) * self._doubt[learner]
             which = food * self.learners + learner
             return self._joint.posterior(before, which, region, observed, variance)
         # No exact rule is conjugate, so a neighbour's meal counts as a part of one.

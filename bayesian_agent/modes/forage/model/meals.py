@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.settings import ForageSettings
 
@@ -13,31 +13,24 @@ class NormalMeals:
     offset, scale = 0.0, 1.0
     lowest, highest = -np.inf, np.inf  # the means that it can have
 
-    def __init__(self, settings: ForageSettings) -> None:
-        self.means = np.array([food.mean for food in settings.kinds])
-        self._sds = np.array([food.sd for food in settings.kinds])
+    def variance(self, mean: Floats, sd: Floats) -> Floats:
+        return sd**2
 
-    @property
-    def variances(self) -> Floats:
-        return self._sds**2
-
-    def draw(self, mean: Floats, kind: Ints, draws: Draws) -> Floats:
-        return mean + self._sds[kind] * draws.normal("meal")
+    def draw(self, mean: Floats, sd: Floats, draws: Draws) -> Floats:
+        return mean + sd * draws.normal("meal")
 
 
 class RiskyMeals(NormalMeals):
     """Safe or toxic, with the chance that gives the food its mean."""
 
     def __init__(self, settings: ForageSettings) -> None:
-        super().__init__(settings)
         self.lowest, self.highest = settings.toxic_energy, settings.safe_energy
         self.offset, self.scale = self.lowest, self.highest - self.lowest
 
-    @property
-    def variances(self) -> Floats:
-        return np.abs((self.means - self.lowest) * (self.highest - self.means))
+    def variance(self, mean: Floats, sd: Floats) -> Floats:
+        return np.abs((mean - self.lowest) * (self.highest - mean))
 
-    def draw(self, mean: Floats, kind: Ints, draws: Draws) -> Floats:
+    def draw(self, mean: Floats, sd: Floats, draws: Draws) -> Floats:
         safe = draws.uniform("meal") < (mean - self.offset) / self.scale
         return np.where(safe, self.highest, self.lowest)
 
@@ -48,18 +41,17 @@ class CountedMeals(NormalMeals):
     _MOST_BERRIES = 500
 
     def __init__(self, settings: ForageSettings) -> None:
-        super().__init__(settings)
         self.offset = self.lowest = -settings.picking_cost
         self.highest = self._MOST_BERRIES + self.offset
 
-    @property
-    def variances(self) -> Floats:
-        return self.means - self.offset
+    def variance(self, mean: Floats, sd: Floats) -> Floats:
+        return mean - self.offset
 
-    def draw(self, mean: Floats, kind: Ints, draws: Draws) -> Floats:
+    def draw(self, mean: Floats, sd: Floats, draws: Draws) -> Floats:
         return self.offset + draws.poisson(mean - self.offset, "meal")
 
 
 def meals_of(settings: ForageSettings) -> NormalMeals:
-    kinds = {"normal": NormalMeals, "risky": RiskyMeals, "count": CountedMeals}
-    return kinds[settings.meal](settings)
+    if settings.meal == "normal":
+        return NormalMeals()
+    return RiskyMeals(settings) if settings.meal == "risky" else CountedMeals(settings)

@@ -7,6 +7,7 @@ from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.messages import Meals
 from bayesian_agent.modes.forage.model.terrain import terrain_of
+from bayesian_agent.modes.forage.model.truth import truth_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 CONTEXT_NAMES = {"time": ("day", "night"), "hunger": ("fed", "hungry")}
@@ -16,12 +17,13 @@ class Nature:
     def __init__(self, settings: ForageSettings, draws: Draws) -> None:
         self.settings, self.terrain, self.runs = settings, terrain_of(settings), len(draws)
         self.meals = meals_of(settings)
-        ranked = self.meals.means.argsort(kind="stable")
-        # In the second context the best food has the worst one's mean, and so on inward.
-        self._means = np.stack([self.meals.means, self.meals.means[ranked[::-1]][ranked.argsort()]])
+        self.truth = truth_of(settings, draws)
+        self._shared = settings.seats > 1
+        means = self.truth.means
+        self._means = means if settings.context == "none" else np.stack([means, _reversed(means)])
 
         # Each food in each run has its own best season, and its own direction of good ground.
-        foods = draws.each(len(ranked))
+        foods = draws.each(len(means))
         if settings.drift:
             self._season = foods.uniform("season")
         if settings.relief:
@@ -43,10 +45,10 @@ class Nature:
     ) -> Floats:
         """The true mean, for arguments that broadcast together."""
         settings = self.settings
-        mean = self._means[0].take(kind) if context is None else self._means[context, kind]
+        food = self._food(kind, body)
+        mean = self._means.take(food if context is None else food + context * self.truth.means.size)
         if not settings.drift and not settings.relief:
             return mean
-        food = kind * self.runs + body % self.runs
         if settings.drift:
             mean = mean + settings.drift * _wave(
                 tick / settings.year_length + self._season.take(food)
@@ -63,7 +65,23 @@ class Nature:
         """A meal for each of these bodies. `context` and `draws` are for all bodies."""
         context = None if context is None else context[body]
         mean = self.mean(kind, body, cell, context, draws.tick)
-        return Meals(body, kind, cell, context, self.meals.draw(mean, kind, draws[body]))
+        sd = self.truth.sds.take(self._food(kind, body))
+        return Meals(body, kind, cell, context, self.meals.draw(mean, sd, draws[body]))
+
+    @property
+    def meal_variances(self) -> Floats:
+        """(kinds, runs), before any season or place has moved a mean."""
+        return self.meals.variance(*self.truth)
+
+    def _food(self, kind: Ints, body: Ints) -> Ints:
+        """The place of each body's food in a flat table of (kinds, runs)."""
+        return kind * self.runs + (body % self.runs if self._shared else body)
+
+
+def _reversed(means: Floats) -> Floats:
+    """In the second context the best food has the worst one's mean, and so on inward."""
+    rank = means.argsort(axis=0, kind="stable").argsort(axis=0)
+    return np.take_along_axis(np.sort(means, axis=0)[::-1], rank, axis=0)
 
 
 def _wave(turns: Floats) -> Floats:

@@ -65,7 +65,7 @@ class Simulation:
         self.nature = Nature(settings, self.draws[: len(runs)])
         self.foragers = Foragers(settings, runs, len(strategies), self.draws)
         self.world = world_of(settings)(self.nature, self.foragers, self.draws)
-        self.knowledge = Knowledge(settings, len(runs))
+        self.knowledge = Knowledge(settings, self.nature.meal_variances)
         self.agent = Strategies(self.knowledge, [self._policy(strategy) for strategy in strategies])
         self.drive(self.agent)
 

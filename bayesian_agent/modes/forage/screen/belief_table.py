@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.model.truth import usual_size
 from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, signed
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -21,7 +22,7 @@ class BeliefTable:
     def __init__(self, settings: ForageSettings) -> None:
         meals = meals_of(settings)
         # The axis is symmetric, so that it gives away no more of the truth than its scale.
-        reach = math.ceil(np.abs(meals.means).max() + settings.drift + settings.relief + 1)
+        reach = math.ceil(usual_size(settings) + settings.drift + settings.relief + 1)
         self.axis = Axis(max(-reach, meals.lowest), min(reach, meals.highest))
         self.digits = 2 if self.axis.high - self.axis.low <= 2 else 1
 
