@@ -22,6 +22,7 @@ _HELP = {
     "per-run": "one row a run",
     "per-step": "one row a step",
     "reliability": "one row an agent and level of confidence",
+    "choices": "one row a meal, with the beliefs before it",
     "beliefs": "one row an agent and food, beside the truth",
 }
 _EXAMPLES = """examples:

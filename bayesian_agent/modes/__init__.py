@@ -19,7 +19,9 @@ class Registered(NamedTuple):
 
 _BOTH = ("per-run", "per-step")
 MODES = {
-    "forage": Registered(".forage", "world", (*_BOTH, "beliefs"), ("runs", "steps", "belief")),
+    "forage": Registered(
+        ".forage", "world", (*_BOTH, "beliefs", "choices"), ("runs", "steps", "belief")
+    ),
     "doors": Registered(".doors", "experiment", (*_BOTH, "reliability")),
     "restaurant": Registered(".restaurant", "scenario", (*_BOTH, "recovery"), ("runs", "moves")),
 }

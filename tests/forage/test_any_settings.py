@@ -82,7 +82,8 @@ extreme_settings = st.lists(
 
 def run_and_draw(agents, rows="summary", runs=2, **settings):
     result = ba.forage(agents, runs=runs, steps=12, rows=rows, **settings)
-    assert result.rows and result.to_json() and "nan" not in result.to_table()
+    assert result.rows or rows == "choices"
+    assert result.to_json() and "nan" not in result.to_table()
     show = open_show(replace(result.request, changes={"steps": 12} | settings))
     for frame in islice(show.frames({}), 0, None, 6):
         for size in ((80, 22), (200, 48)):
@@ -112,7 +113,7 @@ def test_the_edges_are_legal(settings):
 @given(
     st.lists(st.sampled_from(list(MODE.agents)), min_size=1, max_size=3, unique=True),
     st.sampled_from(list(WORLDS)),
-    st.sampled_from(["summary", "per-run", "per-step", "beliefs"]),
+    st.sampled_from(["summary", "per-run", "per-step", "beliefs", "choices"]),
     extreme_settings,
 )
 def test_any_combination_of_extremes(agents, world, rows, settings):

@@ -32,7 +32,7 @@ CASES = [
 
 
 def request_for(world, settings, **fields):
-    plans = world not in ("buffet", "coins", "original")
+    plans = WORLDS[world].settings.get("grid", world != "original")
     agents = ("thompson", STUDENT, "planner" if plans else "epsilon")
     return Request(
         "forage", **{"agents": agents, "preset": world} | fields, changes=SHORT | settings

@@ -22,6 +22,7 @@ from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Table
 
 COMPARED = ("thompson", "ucb", "epsilon", "greedy", "random")
+_FOODS_A_ROW = 6  # the beliefs about this many weigh about as much as a row
 
 
 class Forage(Mode[ForageSettings]):
@@ -57,6 +58,9 @@ class Forage(Mode[ForageSettings]):
 
     def row_count(self, condition: Condition[ForageSettings], request: Request) -> int:
         settings = condition.settings
+        if request.rows == "choices":  # at most a meal a step, in a row that grows with the foods
+            meals = len(condition.runs) * settings.seats * settings.steps
+            return len(condition.agents) * meals * (1 + len(settings.kinds) // _FOODS_A_ROW)
         each = {"per-step": settings.steps, "beliefs": settings.beliefs_held}.get(request.rows, 1)
         return each * super().row_count(condition, request)
 

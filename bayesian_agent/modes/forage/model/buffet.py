@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.messages import Decision, Menu, Outcome
@@ -48,6 +48,9 @@ class Buffet(World):
     def regret(self) -> Floats:
         """What the chosen foods' means fell short of the best. Luck is no part of it."""
         return self._regret
+
+    def chose_best(self) -> Bools:
+        return self._shortfall == 0
 
     def _true_mean(self, kind: Ints) -> Floats:
         status = self._status

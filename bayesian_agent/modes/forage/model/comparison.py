@@ -68,3 +68,11 @@ class Comparison:
         if score.breeding:
             figures["population"] = score.population
         return figures
+
+    def last_step(self, name: str) -> dict[str, Floats]:
+        """The figures of the latest step alone."""
+        score = self.score(name)
+        figures = {"reward": score.mean(score.simulation.reward)}
+        if (chose_best := score.simulation.world.chose_best()) is not None:
+            figures["best_rate"] = score.mean(chose_best)
+        return figures

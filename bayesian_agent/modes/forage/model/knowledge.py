@@ -95,7 +95,13 @@ class Knowledge:
         """The belief about each entry's energy."""
         if isinstance(offer, Menu) and self.count.size == len(offer.body):
             return self.in_energy(self.table.map(np.ravel))
-        index = self.index(offer)
+        return self._at(self.index(offer))
+
+    def about_every_kind(self, meals: Meals) -> Belief:
+        """What each eater believes of all the foods, there and then: (kinds, meals)."""
+        return self._at(self.index(replace(meals, kind=np.arange(self.kinds)[:, None])))
+
+    def _at(self, index: Ints) -> Belief:
         return self.in_energy(self.table.map(lambda parameter: parameter.take(index)))
 
     def everything(self, offer: Offer) -> tuple[Offer, tuple[Ints, Ints]]:

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
+import numpy as np
+
+from bayesian_agent.arrays import Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Agent, Step, simulate
 from bayesian_agent.modes.forage.model.agent import Strategies
@@ -11,7 +14,7 @@ from bayesian_agent.modes.forage.model.buffet import Buffet
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.grid import Grid
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
-from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
+from bayesian_agent.modes.forage.model.messages import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.planner import Planner
 from bayesian_agent.modes.forage.model.policies import Policy, Selecting, certainty
@@ -67,6 +70,7 @@ class Simulation:
         self.world = world_of(settings)(self.nature, self.foragers, self.draws)
         self.knowledge = Knowledge(settings, self.nature.meal_variances)
         self.agent = Strategies(self.knowledge, [self._policy(strategy) for strategy in strategies])
+        self._last_meals: Meals | None = None
         self.drive(self.agent)
 
     def drive(self, agent: ForageAgent) -> None:
@@ -74,8 +78,18 @@ class Simulation:
         self.steps = simulate(self.world, agent, self.draws)
 
     def advance_to(self, tick: int) -> None:
-        for _ in islice(self.steps, max(tick - self.foragers.tick, 0)):
-            pass
+        for step in islice(self.steps, max(tick - self.foragers.tick, 0)):
+            self._last_meals = step.outcome.meals
+        if tick > self.foragers.tick:  # everyone had starved before then
+            self._last_meals = None
+
+    @property
+    def reward(self) -> Floats:
+        """What each body ate at the step that `advance_to` last asked for, or 0."""
+        reward = np.zeros(len(self.draws))
+        if meals := self._last_meals:
+            reward[meals.body] = meals.energy
+        return reward
 
     def _policy(self, strategy: Strategy) -> Policy:
         if isinstance(strategy, Student):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from bayesian_agent.arrays import Floats
+from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
@@ -33,6 +33,10 @@ class World(ABC):
 
     def regret(self) -> Floats | None:
         """Each body's so far, in a world that needs no oracle to know it."""
+        return None
+
+    def chose_best(self) -> Bools | None:
+        """Whether each body took the best food at the last step, where all were within reach."""
         return None
 
     # The rest are for the screen, which shows a simulation of one run.

@@ -37,7 +37,7 @@ def report(study: Study[ForageSettings]) -> Report:
             " ".join(findings.about_agents(summary, pairs[0], figure)),
             " ".join(findings.about_the_oracle(summary, first.settings)),
         ]
-    sentences += findings.about_absentees(first.agents, results)
+    sentences += findings.about_absentees(first.agents, results, study.request.rows)
     leads = study.labelled(map(partial(findings.leads, figure), summaries, pairs))
     return Report(
         results,

@@ -89,7 +89,9 @@ def about_the_oracle(rows: Sequence[Row], settings: ForageSettings) -> Iterator[
         f"The oracle is beaten here: {listed(ahead)} {'have' if ahead[1:] else 'has'} regret "
         "below 0. It knows what each food is worth, but not the best way to forage."
     )
-    leaves_some = settings.may_decline and any(food.mean <= 0 for food in settings.kinds)
+    leaves_some = settings.may_decline and (
+        settings.truth == "drawn" or any(food.mean <= 0 for food in settings.kinds)
+    )
     if leaves_some and settings.spoil_rate * settings.max_foods < _FEW_SPOIL:
         yield (
             "It passes bad food by, and with so little spoiling that food fills the grid, where "
@@ -117,10 +119,11 @@ def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Itera
             )
 
 
-def about_absentees(agents: Iterable[str], rows: Sequence[Row]) -> Iterator[str]:
+def about_absentees(agents: Iterable[str], rows: Sequence[Row], kind: str) -> Iterator[str]:
     present = {row["agent"] for row in rows}
     if absent := [agent for agent in agents if agent not in present]:
-        yield f"There are no rows for {listed(absent)}: none had a seat, or none was left alive."
+        did = "ate a meal" if kind == "choices" else "was left alive"
+        yield f"There are no rows for {listed(absent)}: none had a seat, or none {did}."
 
 
 def _ranked(rows: Sequence[Row], figure: str) -> list[Row]:

@@ -13,6 +13,7 @@ from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.modes.forage.model.comparison import Comparison
 from bayesian_agent.modes.forage.model.scoring import learned
 from bayesian_agent.modes.forage.model.simulation import is_planner
+from bayesian_agent.modes.forage.report.choices import MealLog
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.study.mode import Condition, Study
 from bayesian_agent.study.progress import advance
@@ -20,7 +21,8 @@ from bayesian_agent.study.statistics import Curve, Tally
 from bayesian_agent.study.workers import Job, Workers
 
 # Tallies by figure, under keys such as ("final", agent), ("curve", agent) and ("pair", a, b).
-# Under ("runs", agent) is a list instead, with each chunk's figures run by run.
+# Under ("runs", agent) is a list instead, with each chunk's figures run by run, and under
+# ("choices", agent) one with each chunk's meals.
 Measured = dict[tuple[str, ...], Any]
 
 _PAIRED = ("final_energy", "survival", "lifetime", "regret", "population")
@@ -89,6 +91,8 @@ def measure(
     """One chunk of runs, for every agent: the work that a worker is sent."""
     comparison = Comparison(condition.settings, condition.agents, condition.seed, runs)
     took_part = {name: comparison.score(name).took_part for name in condition.agents}
+    logged = {simulation for simulation, _ in comparison.entrants.values() if rows == "choices"}
+    logs = {simulation: MealLog(simulation) for simulation in logged}
     measured = _play(comparison, condition.settings.steps, curve_steps, took_part)
     knowledge = {simulation: learned(simulation) for simulation, _ in comparison.entrants.values()}
     finals = {name: _final_figures(comparison, name) for name in condition.agents}
@@ -105,6 +109,8 @@ def measure(
         if rows == "per-run":
             columns = {"run": np.array(runs), **figures}
             measured["runs", name] = [{key: values[part] for key, values in columns.items()}]
+        if rows == "choices":
+            measured["choices", name] = [logs[score.simulation].of(score.strategy)]
         if rows == "beliefs":
             means = {key: score.mean(values) for key, values in beliefs.items()}
             measured["belief", name] = _tallies(means, score.population > 0)
@@ -127,7 +133,8 @@ def _play(
             simulation.advance_to(stop)
         advance(stop / steps)
         for name, part in took_part.items() if stop in curve_steps else ():
-            for figure, values in comparison.standing(name).items() if part.any() else ():
+            figures = comparison.standing(name) | comparison.last_step(name)
+            for figure, values in figures.items() if part.any() else ():
                 curves[name][figure].append(values[part])
     return {
         ("curve", name): {figure: curve.tally() for figure, curve in theirs.items()}

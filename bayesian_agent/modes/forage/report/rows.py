@@ -56,7 +56,7 @@ def per_run(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
 
 
 def curve_fields(name: str, tally: Tally | None) -> Row:
-    if tally and name == "survival":
+    if tally and name in ("survival", "best_rate"):
         return rate_fields(name, tally.mean, tally.count)
     return mean_fields(name, tally)
 
@@ -65,7 +65,7 @@ def per_step(agent: str, settings: ForageSettings, measured: Measured) -> Iterat
     if not (curves := measured.get(("curve", agent))):
         return
     columns: Row = {}
-    for name in dict.fromkeys(("energy", "survival", "regret", *curves)):
+    for name in dict.fromkeys(("energy", "survival", "regret", *curves, "best_rate")):
         columns |= curve_fields(name, curves.get(name))
     columns = {key: values or [None] * settings.steps for key, values in columns.items()}
     for step, figures in enumerate(zip(*columns.values(), strict=True), 1):
@@ -93,6 +93,19 @@ def beliefs(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
         }
 
 
+def choices(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
+    names = [food.name for food in settings.kinds]
+    counters = ["run", "step", "forager"][: 2 + (settings.seats > 1)]
+    for meals in filter(None, measured["choices", agent]):
+        columns = {name: meals[name].tolist() for name in counters}
+        columns["choice"] = [names[kind] for kind in meals["choice"]]
+        columns["reward"] = meals["reward"].tolist()
+        for name, mean, sd in zip(names, meals["mean"], meals["sd"], strict=True):
+            columns[f"mean[{name}]"], columns[f"sd[{name}]"] = mean.tolist(), sd.tolist()
+        for values in zip(*columns.values(), strict=True):
+            yield {"agent": agent, **dict(zip(columns, values, strict=True))}
+
+
 def comparisons(agents: Iterable[str], measured: Measured) -> Iterator[Row]:
     """Each pair's differences, run by run: the luck of the board that they share cancels."""
     for first, second in combinations(agents, 2):
@@ -102,4 +115,10 @@ def comparisons(agents: Iterable[str], measured: Measured) -> Iterator[Row]:
             )
 
 
-KINDS = {"summary": summary, "per-run": per_run, "per-step": per_step, "beliefs": beliefs}
+KINDS = {
+    "summary": summary,
+    "per-run": per_run,
+    "per-step": per_step,
+    "beliefs": beliefs,
+    "choices": choices,
+}

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from bayesian_agent.modes.forage.model.simulation import baseline
 from bayesian_agent.modes.forage.report.measure import Measurements
-from bayesian_agent.study.tables import Row, Table
+from bayesian_agent.study.tables import Row, Table, fields_of
 
 # The fewest decimals. A column of small figures gets more.
 _DIGITS = {
     **dict.fromkeys(("final_energy", "lifetime", "meals", "regret", "difference"), 1),
     **dict.fromkeys(("true_mean", "mean", "sd", "population", "optimism", "doubt", "energy"), 2),
-    **dict.fromkeys(("survival", "survived", "coverage", "tasted"), 3),
+    "reward": 2,
+    **dict.fromkeys(("survival", "survived", "coverage", "tasted", "best_rate"), 3),
 }
 
 
@@ -22,9 +23,10 @@ def tables(
         "seed" not in first.swept
     )
     title += "" if request.run is None else f", run {request.run}"
-    title += "" if request.rows == "per-run" else " (± and [ ] are 95% intervals)"
+    title += "" if request.rows in ("per-run", "choices") else " (± and [ ] are 95% intervals)"
     swept = list(rows[0])[: len(first.swept)] if rows else []
     digits = {name: places for name, places in _DIGITS.items() if name not in swept}
+    digits |= {name: 2 for name in fields_of(rows) if name.startswith(("mean[", "sd["))}
     against = {name: baseline(strategy) for name, strategy in first.agents.items()}
     if len(set(against.values())) > 1 and any(row.get("regret") is not None for row in rows):
         title += ". The baselines of regret differ, so compare energy"
