@@ -9,6 +9,8 @@ from typing import Any
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
+from bayesian_agent.study.observing.report import observed
+from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import run as run_study
@@ -26,6 +28,7 @@ def forage(
     run: int | None = None,
     sweep: Sweep | None = None,
     rows: str = "summary",
+    observe: str | PathLike[str] | None = None,
     jobs: int = 1,
     executor: Executor | None = None,
     **settings: Any,
@@ -34,9 +37,11 @@ def forage(
 
     `agents` are names, `FILE.py:Class` or classes of your own. `rows` is "summary", "per-run",
     "per-step" or "beliefs". `sweep` maps settings to the values to cross. `run` picks one run of
-    the seed. Neither `jobs` nor `executor` changes the result.
+    the seed. Neither `jobs` nor `executor` changes the result. `observe` is the path of people's
+    choices, and asks what kind of learner each of them is.
     """
-    return _run("forage", agents, world, seed, run, sweep, rows, Workers(jobs, executor), settings)
+    workers = Workers(jobs, executor)
+    return _run("forage", agents, world, seed, run, sweep, rows, observe, workers, settings)
 
 
 def doors(
@@ -47,13 +52,14 @@ def doors(
     run: int | None = None,
     sweep: Sweep | None = None,
     rows: str = "summary",
+    observe: str | PathLike[str] | None = None,
     jobs: int = 1,
     executor: Executor | None = None,
     **settings: Any,
 ) -> Result:
     """Run one two-door experiment, or all of them. The keywords are as in `forage`."""
     workers = Workers(jobs, executor)
-    return _run("doors", agents, experiment, seed, run, sweep, rows, workers, settings)
+    return _run("doors", agents, experiment, seed, run, sweep, rows, observe, workers, settings)
 
 
 def restaurant(
@@ -64,6 +70,7 @@ def restaurant(
     run: int | None = None,
     sweep: Sweep | None = None,
     rows: str = "summary",
+    observe: str | PathLike[str] | None = None,
     jobs: int = 1,
     executor: Executor | None = None,
     **settings: Any,
@@ -74,11 +81,13 @@ def restaurant(
     """
     preset = fspath(scenario) if isinstance(scenario, PathLike) else scenario
     workers = Workers(jobs, executor)
-    return _run("restaurant", agents, preset, seed, run, sweep, rows, workers, settings)
+    return _run("restaurant", agents, preset, seed, run, sweep, rows, observe, workers, settings)
 
 
 def answer(request: Request, workers: Workers) -> Result:
     """Any registered mode's result."""
+    if request.observe is not None:
+        return observed(Sources.read(load(request.mode), request), workers)
     return run_study(plan(load(request.mode), request, workers))
 
 
@@ -96,6 +105,7 @@ def _run(
     run: int | None,
     sweep: Sweep | None,
     rows: str,
+    observe: str | PathLike[str] | None,
     workers: Workers,
     settings: Mapping[str, Any],
 ) -> Result:
@@ -108,8 +118,11 @@ def _run(
     for name, values in (sweep or {}).items():
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise UserError(f"sweep: '{name}' needs a list of values, not {values!r}")
+    if not isinstance(observe, str | PathLike | None):
+        raise UserError("observe is the path of a CSV file, a saved play or a folder")
     request = Request(
         mode,
+        observe=None if observe is None else fspath(observe),
         seed=_plain(seed),
         run=_plain(run),
         agents=tuple(agents) if isinstance(agents, Iterable) else (agents,),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bayesian_agent.errors import UserError
+from bayesian_agent.played import Played
 from bayesian_agent.settings import MOST_RUNS
 from bayesian_agent.text import canonical
 
@@ -31,6 +32,9 @@ class Request:
     inherited: frozenset[str] = frozenset()  # the settings that such a result had set or swept
     digests: frozenset[str] = frozenset()  # those of the agent files that made such a result
     live: bool = False  # it is for the screen
+    observe: str | None = None  # the path of choices to weigh, in place of running any agent
+    played: Played | None = None  # moves made by hand, for the screen to make again
+    player: str | None = None  # who plays by hand
 
     def __post_init__(self) -> None:
         check_seed(self.seed)

@@ -4,7 +4,9 @@ import os
 import sys
 import warnings
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
 from bayesian_agent.cli.streams import show, tell
@@ -12,6 +14,8 @@ from bayesian_agent.errors import Failed, UserError, match_name
 from bayesian_agent.modes import load
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_outputs, write_whole
+from bayesian_agent.study.observing.report import observed
+from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import digests, run
@@ -38,12 +42,9 @@ def batch(options: Namespace, request: Request) -> None:
         os.environ.pop("MPLBACKEND", None)
 
     with redirect_stdout(sys.stderr):  # what a student's agent prints stays out of the results
-        study = plan(load(request.mode), request, workers)
+        work = _prepared(request, workers)
         check_outputs(files, folder)
-        for path, digest in digests(study).items():
-            if request.digests and digest not in request.digests:
-                tell(f"note: {path} differs from the file that made {request.config_source}")
-        result = run(study)
+        result = work()
 
     text = {"table": result.to_table, "json": result.to_json, "csv": result.to_csv}[form]()
     if out:
@@ -52,6 +53,17 @@ def batch(options: Namespace, request: Request) -> None:
         show(text, options.ascii and form == "table", is_data=form != "table")
     if plot:  # last, so that its failure cannot cost the rows
         _write_figures(result, plot, folder is not None)
+
+
+def _prepared(request: Request, workers: Workers) -> Callable[[], Result]:
+    """Read every input, and give back the work that remains."""
+    if request.observe is not None:
+        return partial(observed, Sources.read(load(request.mode), request), workers)
+    study = plan(load(request.mode), request, workers)
+    for path, digest in digests(study).items():
+        if request.digests and digest not in request.digests:
+            tell(f"note: {path} differs from the file that made {request.config_source}")
+    return partial(run, study)
 
 
 def _write_figures(result: Result, plot: Path, is_folder: bool) -> None:

@@ -21,7 +21,7 @@ from bayesian_agent.study.plan import plan
 from bayesian_agent.study.run import listing
 from bayesian_agent.text import listed, printable
 
-_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs")
+_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", "observe")
 
 
 def execute(options: Namespace, config: Path | None, program: str) -> None:
@@ -53,7 +53,9 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
             raise UserError(f"--list does not go with {listed(unused, 'or')}")
         tables = listing(plan(load(mode), request))
         show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
-    elif options.batch or saved:
+    elif options.observe is not None and (unused := _given(options, "seed", "runs", "steps")):
+        raise UserError(f"--observe does not go with {listed(unused, 'or')}")
+    elif options.batch or options.observe is not None or saved:
         batch(options, request)
     else:
         _live(options, request, starts, program)

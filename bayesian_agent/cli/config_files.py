@@ -62,6 +62,7 @@ class _Asked(BaseModel, defer_build=True, extra="forbid"):
     rows: str = "summary"
     set: dict[str, Any] = {}
     sweep: dict[str, list[Any]] = {}
+    observe: str | None = None
 
 
 class _Saved(BaseModel, defer_build=True):
@@ -85,6 +86,11 @@ def _read_result(path: Path) -> Request:
         raise UserError(f"{path} was written by a newer bayesian-agent. Upgrade to read it.")
     mode = match_name(saved.mode, MODES, "mode", str(path))
     asked = saved.request or _Asked()
+    if asked.observe:
+        raise UserError(
+            f"{path} is a result of --observe, and does not hold the choices. "
+            f"To weigh them again, use --mode {mode} --observe with {asked.observe}"
+        )
     # `settings` has the last word, so that editing it in the file has the effect one expects.
     in_force = {canonical(name): value for name, value in saved.settings.items()}
     return Request(

@@ -51,6 +51,7 @@ def apply_options(options: Namespace, start: Request) -> Request:
         preset=start.preset if preset is None else preset,
         rows=rows[0] if rows else start.rows,
         plot="plot" in given,
+        observe=given.get("observe"),
         inherited=start.inherited - set(map(canonical, [*changes, *sweep])),
         changes=_without(start.changes, {**changes, **sweep}) | changes,
         sweep=_without(start.sweep, {**changes, **sweep}) | sweep,

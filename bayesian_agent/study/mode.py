@@ -5,11 +5,12 @@ checked. The mode's `report` measures those, and its `show` puts one on the scre
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.observer import ChoiceModel, Column
 from bayesian_agent.request import MOST_CONDITIONS, Request
 from bayesian_agent.settings import Given, Settings
 from bayesian_agent.students import Student
@@ -85,6 +86,17 @@ class Study(Generic[S]):
         return [dict(zip(columns, swept.values(), strict=True)) | row for swept, row in pairs]
 
 
+@dataclass(frozen=True)
+class Observing(Generic[S]):
+    """What --observe needs of a mode."""
+
+    model: Callable[[S], ChoiceModel]
+    columns: Sequence[Column]  # what a table of choices must have, besides the player
+    reads: Sequence[str]  # the settings that matter to the model; `*` stands for any letters
+    preset: str | None = None  # the game that a table is taken to be from, if not the first
+    swept: Sequence[str] = ()  # the settings that may be columns of the table
+
+
 class Mode(ABC, Generic[S]):
     """Fill in the attributes, `report` and `show`. The other methods suit most modes as is."""
 
@@ -94,6 +106,7 @@ class Mode(ABC, Generic[S]):
     agents: Mapping[str, str]  # each built-in agent, and what it does
     student_arguments: Sequence[str] = ()  # what a student's `choose` takes; none if there is none
     sweeps_presets = True  # whether `--sweep world=a,b` is the way to run several
+    observing: Observing[S] | None = None
 
     @abstractmethod
     def report(self, study: Study[S]) -> Report:

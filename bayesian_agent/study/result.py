@@ -79,6 +79,7 @@ class Result(Report):
                 "rows": request.rows,
                 "set": request.changes,
                 "sweep": request.sweep,
+                **({"observe": request.observe} if request.observe else {}),
             },
             **({"digests": self.digests} if self.digests else {}),
             "settings": self.settings,
@@ -86,7 +87,7 @@ class Result(Report):
             **self.extras,
             "findings": list(self.findings),
         }
-        return _json(document) + "\n"
+        return as_json(document) + "\n"
 
     def to_csv(self) -> str:
         text = io.StringIO()
@@ -104,7 +105,7 @@ class Result(Report):
         return tables + "".join(f"<p>{escaped(finding)}</p>" for finding in self.findings)
 
 
-def _json(document: Mapping[str, Any]) -> str:
+def as_json(document: Mapping[str, Any]) -> str:
     """Strict JSON with a line for each key and each row, so that it reads and diffs well."""
     encode = json.JSONEncoder(allow_nan=False, default=spelled).encode
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes.doors.model import choice_model
 from bayesian_agent.modes.doors.model.agents import Bayesian, agent_kinds
 from bayesian_agent.modes.doors.model.game import Game
 from bayesian_agent.modes.doors.presets import ALL, EXPERIMENTS, OPENING, SPECIAL_SETTINGS
@@ -16,7 +17,7 @@ from bayesian_agent.modes.doors.report import report
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
-from bayesian_agent.study.mode import Condition, Mode, Preset, Study
+from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Row, Table
 from bayesian_agent.text import canonical, spelled
@@ -30,6 +31,13 @@ class DoorsMode(Mode[DoorsSettings]):
     presets = EXPERIMENTS
     student_arguments = ("hints", "rng")
     sweeps_presets = False
+    observing = Observing(
+        choice_model.DoorsChoiceModel,
+        choice_model.COLUMNS,
+        choice_model.SETTINGS,
+        "custom",
+        swept=choice_model.SETTINGS,
+    )
 
     @property
     def agents(self) -> Mapping[str, str]:  # type: ignore[override]

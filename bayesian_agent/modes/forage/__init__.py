@@ -10,6 +10,7 @@ from typing import Any
 
 from bayesian_agent.errors import check_memory
 from bayesian_agent.modes.forage.maps import read_walls
+from bayesian_agent.modes.forage.model import choice_model
 from bayesian_agent.modes.forage.model.families import FAMILIES
 from bayesian_agent.modes.forage.model.simulation import agents
 from bayesian_agent.modes.forage.presets import WORLDS
@@ -17,7 +18,7 @@ from bayesian_agent.modes.forage.report import report
 from bayesian_agent.modes.forage.rules import refuse_conflicts, unused_settings
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.request import Request
-from bayesian_agent.study.mode import Condition, Mode, Preset, Study
+from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Table
 
@@ -29,6 +30,9 @@ class Forage(Mode[ForageSettings]):
     settings = ForageSettings
     preset_kind, presets = "world", WORLDS
     student_arguments = ("foods", "energy", "rng")
+    observing = Observing(
+        choice_model.ForageChoiceModel, choice_model.COLUMNS, choice_model.SETTINGS, "pair"
+    )
 
     @property
     def agents(self) -> dict[str, str]:  # type: ignore[override]

@@ -10,6 +10,7 @@ from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes.restaurant.agents import AGENTS, with_walker
+from bayesian_agent.modes.restaurant.model import choice_model
 from bayesian_agent.modes.restaurant.model.prior import WALKER_HABITS
 from bayesian_agent.modes.restaurant.presets import (
     SHIPPED,
@@ -30,7 +31,7 @@ from bayesian_agent.modes.restaurant.typed import (
 )
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
-from bayesian_agent.study.mode import Condition, Mode, Preset, Study
+from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.tables import Row, Table
 
 _USUAL_AGENTS = {"per-run": tuple(AGENTS), "recovery": ("naive",)}
@@ -42,6 +43,11 @@ class Restaurant(Mode[RestaurantSettings]):
     preset_kind = "scenario"
     agents = AGENTS
     sweeps_presets = False
+    observing = Observing[RestaurantSettings](
+        lambda settings: choice_model.RestaurantChoiceModel(settings.model, AGENTS),
+        choice_model.COLUMNS,
+        choice_model.SETTINGS,
+    )
     report = staticmethod(report)
     row_count = staticmethod(row_count)
     affordable = staticmethod(affordable)

@@ -1,0 +1,84 @@
+"""The scenario's own hypotheses, weighed for each walker in a class."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.errors import UserError, check_memory
+from bayesian_agent.modes.restaurant.model.inference import Model
+from bayesian_agent.modes.restaurant.model.likelihood import Likelihood
+from bayesian_agent.modes.restaurant.model.prior import Block
+from bayesian_agent.modes.restaurant.model.town import STEPS, Turn
+from bayesian_agent.observer import ChoiceModel, Choices, Column, Hypotheses
+
+COLUMNS = (Column(("moves", "path", "walk")),)
+SETTINGS = ("prior.*", "start", "total_time", "no_reverse")
+
+MOST_HYPOTHESES = 200_000
+
+
+class RestaurantChoiceModel(ChoiceModel):
+    def __init__(self, model: Model, kinds: dict[str, str]) -> None:
+        """The kinds are naive, sophisticated, and optimal for either one without discounting."""
+        prior = model.prior
+        if prior.size > MOST_HYPOTHESES:
+            raise UserError(
+                f"the prior has {prior.size:,} hypotheses, and for a class the limit is "
+                f"{MOST_HYPOTHESES:,}. Give it fewer values, or take one walker with --moves."
+            )
+        town = model.town
+        self.town, self.game = town, f"{prior.size:,} hypotheses"
+        self.forks = {state for state in town.states if len(town.moves(state)) > 1}
+        check_memory(40 * len(self.forks) * prior.size, "this town", "Use a smaller prior.")
+        self.blocks = model.blocks(len(self.forks))
+        numeric = {
+            name: np.array(prior.parameters[name].values)
+            for name in prior.varying
+            if not isinstance(prior.parameters[name].values[0], str)
+        }
+        self.hypotheses = Hypotheses(
+            kinds,
+            np.concatenate([_kinds_in(block, list(kinds)) for block in self.blocks]),
+            {
+                name: np.concatenate([b.flat(values[b.index(name)]) for b in self.blocks]) * 1.0
+                for name, values in numeric.items()
+            },
+            np.concatenate([block.log_prior() for block in self.blocks]),
+        )
+
+    def log_likelihoods(self, players: Sequence[Choices]) -> list[Floats]:
+        turns = [self._turns(choices) for choices in players]
+        forks = self.forks & {state for counts in turns for state, _ in counts}
+        parts: list[list[Floats]] = [[] for _ in players]
+        for block in self.blocks:
+            table = Likelihood.at(forks, self.town, block).log_probability
+            for own, counts in zip(parts, turns, strict=True):
+                terms = (count * table[turn] for turn, count in counts.items() if turn in table)
+                own.append(block.flat(sum(terms, 0.0)))
+        return [np.concatenate(own) for own in parts]
+
+    def log_guess(self, choices: Choices) -> float:
+        turns = self._turns(choices).items()
+        return -sum(count * math.log(len(self.town.moves(state))) for (state, _), count in turns)
+
+    def _turns(self, choices: Choices) -> Counter[Turn]:
+        """A table has a row for each walk. A play has one for each step, with the path so far."""
+        first = -1 if "step" in choices.columns else 0
+        counts: Counter[Turn] = Counter()
+        for index in np.flatnonzero(choices.counted).tolist():
+            path = "".join(choices.columns["moves"][index].lower().split())
+            if not set(path) <= set(STEPS):
+                choices.refuse(index, f"'{path[:40]}' should be the letters l, r, u and d only")
+            try:
+                counts.update(list(self.town.follow(path))[first:])
+            except UserError as error:
+                choices.refuse(index, str(error))
+        return counts
+
+
+def _kinds_in(block: Block, kinds: list[str]) -> Ints:
+    planner = kinds.index("naive" if block.traits.naive else "sophisticated")
+    return block.flat(np.where(block.traits.discount == 0, kinds.index("optimal"), planner))

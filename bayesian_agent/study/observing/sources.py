@@ -1,0 +1,301 @@
+"""Who played what: from a table of choices, a saved play, or a folder of them."""
+
+import json
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bayesian_agent.errors import UserError, read_text
+from bayesian_agent.observer import ChoiceModel, Choices, Column
+from bayesian_agent.played import Played
+from bayesian_agent.request import Request
+from bayesian_agent.study.mode import Mode
+from bayesian_agent.study.observing.spreadsheets import (
+    LARGEST_FILE,
+    LARGEST_NUMBER,
+    MOST_ROWS,
+    Spreadsheet,
+    read_spreadsheet,
+)
+from bayesian_agent.study.plan import plan
+from bayesian_agent.study.play_files import Play, is_play, read_play
+from bayesian_agent.study.tables import Row
+from bayesian_agent.text import canonical, counted, listed
+
+MOST_FILES = 10_000
+MOST_GAMES = 200
+
+_PLAYER = Column(("player", "agent", "subject", "participant"))
+_ORDER = ("step", "trial")
+_TABLES, _PLAYS = (".csv", ".tsv"), (".json",)
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """The settings under which some choices were made."""
+
+    preset: str
+    settings: Row
+    model: ChoiceModel
+
+
+class Sitting(NamedTuple):
+    player: str
+    game: Game
+    choices: Choices
+
+
+@dataclass
+class Sources:
+    """All that was read for one request."""
+
+    mode: Mode[Any]
+    request: Request
+    sittings: list[Sitting] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on what was left out, or put together
+    _games: dict[str, Game] = field(default_factory=dict)
+    _names: dict[str, str] = field(default_factory=dict)
+    _files: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _choices: int = 0
+
+    @classmethod
+    def read(cls, mode: Mode[Any], request: Request) -> "Sources":
+        if mode.observing is None:
+            raise UserError(f"--observe is not for {request.mode}")
+        _refuse_pointless(request)
+        sources, root = cls(mode, request), Path(os.path.expanduser(request.observe or ""))
+        plays = {}
+        for path in sources._files_in(root):
+            if path.suffix.lower() in _PLAYS:
+                plays[path] = _open_play(path)
+            else:
+                sources._add_table(path)
+        for path, play in sources._worth_counting(plays).items():
+            unnamed = (
+                path.relative_to(root).with_suffix("").as_posix() if path != root else path.stem
+            )
+            sources._add_play(play.request.player or unnamed, play)
+        if not sources.sittings:
+            raise UserError(" ".join([f"{root} holds no choices to observe.", *sources.notes]))
+        twice = [name for name, files in sources._files.items() if len(files) > 1]
+        sources._note("Named in several files, and counted as one player", twice)
+        return sources
+
+    def _files_in(self, root: Path) -> list[Path]:
+        if not os.path.isdir(root):
+            return [root]
+        files: list[Path] = []
+        for folder, folders, names in os.walk(root):
+            folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+            files += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
+            if len(files) > MOST_FILES:
+                raise UserError(f"{root} passes the limit of {MOST_FILES:,} files")
+        known = {path for path in files if path.suffix.lower() in _TABLES + _PLAYS}
+        self._note("Left out, as neither CSV nor a play", sorted(map(str, set(files) - known)))
+        return sorted(known)
+
+    def _add_table(self, path: Path) -> None:
+        mode, observing = self.mode, self.mode.observing
+        assert observing
+        # This program's own rows say which game each is from.
+        about_game = [mode.preset_kind, "swept", "value", *observing.swept]
+        sheet = read_spreadsheet(path, [_PLAYER, *observing.columns], [*about_game, *_ORDER])
+        about_game = [name for name in about_game if name in sheet.columns]
+        groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        players = map(self._name, sheet.columns["player"])
+        for row, key in enumerate(zip(players, *map(sheet.columns.get, about_game), strict=True)):
+            groups[key].append(row)
+        names = [column.names[0] for column in observing.columns]
+        for (player, *told), rows in groups.items():
+            _check_order(sheet, rows)
+            game = self._table_game(dict(zip(about_game, told, strict=True)), sheet, rows[0])
+            columns = {name: [sheet.columns[name][row] for row in rows] for name in names}
+            lines = [sheet.lines[row] for row in rows]
+            self._add(player, game, Choices(f"{path}, line", lines, columns, [True] * len(rows)))
+
+    def _table_game(self, told: Mapping[str, str], sheet: Spreadsheet, row: int) -> Game:
+        """The options have the last word, then the table's own columns, then the defaults."""
+        mode, request, observing = self.mode, self.request, self.mode.observing
+        assert observing
+        preset, named = request.preset, told.get(mode.preset_kind, "")
+        if preset is None and named and named in mode.presets:
+            preset = named
+        elif preset is None and named and observing.preset is None:
+            option = f"--{mode.preset_kind}"
+            sheet.refuse(row, f"'{named[:40]}' is not built in, so give its file with {option}")
+        swept = {name: told[name] for name in observing.swept if told.get(name)}
+        if told.get("swept") in observing.swept:
+            swept[told["swept"]] = told.get("value", "")
+        is_set = set(map(canonical, request.changes))
+        changes = {name: _decimal(text) for name, text in swept.items() if name not in is_set}
+        asked = replace(
+            request, preset=preset or observing.preset, changes={**changes, **request.changes}
+        )
+        try:
+            return self._game(asked)
+        except UserError as error:
+            if not changes:
+                raise
+            sheet.refuse(row, f"with {listed([f'{n}={v}' for n, v in changes.items()])}: {error}")
+
+    def _worth_counting(self, plays: Mapping[Path, Play]) -> dict[Path, Play]:
+        """This mode's plays, without those that another one repeats or carries on."""
+        others = {
+            path: play for path, play in plays.items() if play.request.mode != self.request.mode
+        }
+        if others and len(others) == len(plays) and not self.sittings:
+            path, play = next(iter(others.items()))
+            raise UserError(
+                f"{path} is a play of {play.request.mode}. Add --mode {play.request.mode}."
+            )
+        kept: dict[str, list[Path]] = defaultdict(list)
+        repeated = []
+        for path in sorted(
+            sorted(plays.keys() - others), key=lambda p: -len(plays[p].played.answers)
+        ):
+            asked, answers = plays[path].request, plays[path].played.answers
+            who = self._name(asked.player) if asked.player else path.parent
+            same = kept[repr((who, asked.seed, asked.run, asked.config))]
+            if any(plays[longer].played.answers[: len(answers)] == answers for longer in same):
+                repeated.append(path)
+            else:
+                same.append(path)
+        self._note("Left out, as plays of another mode", list(map(str, others)))
+        self._note("Left out, as another file holds the same play", list(map(str, repeated)))
+        return {path: plays[path] for path in sorted(p for same in kept.values() for p in same)}
+
+    def _add_play(self, player: str, play: Play) -> None:
+        assert self.mode.observing
+        source, kind = play.request.config_source, self.mode.preset_kind
+        if canonical(self.request.preset or "") not in ("", canonical(play.request.preset or "")):
+            raise UserError(f"{source} holds its own {kind}, so --{kind} cannot replace it")
+        asked = replace(play.request, agents=(), played=None, changes=self.request.changes)
+        try:
+            game = self._game(asked)
+        except UserError as error:
+            raise UserError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
+        choices = choices_in(play.played, self.mode.observing.columns, source)
+        if not any(choices.counted):
+            self._note("Left out, as it has no choice to weigh", [source])
+            return
+        if again := sum(answer.taken_back for answer in play.played.answers):
+            self.notes.append(f"{player} made {counted(again, 'choice')} again after an undo.")
+        self._add(self._name(player), game, choices)
+
+    def _game(self, asked: Request) -> Game:
+        key = repr((asked.preset, asked.changes, asked.config))
+        if key not in self._games:
+            if len(self._games) == MOST_GAMES:
+                raise UserError(f"these choices pass the limit of {MOST_GAMES} different games")
+            mode, observing = self.mode, self.mode.observing
+            assert observing
+            # As on the screen, there is one condition. Which settings matter is checked below.
+            unchecked = frozenset(map(canonical, asked.changes))
+            study = plan(mode, replace(asked, live=True, inherited=unchecked))
+            [condition] = study.conditions
+            for typed in self.request.changes:
+                name = mode.setting_name(typed, "--set", condition.preset, study.request)
+                if not any(fnmatchcase(name, pattern) for pattern in observing.reads):
+                    raise UserError(f"'{typed}' has no effect with --observe")
+            model = observing.model(condition.settings)
+            self._games[key] = Game(condition.preset.name, study.settings, model)
+        return self._games[key]
+
+    def _add(self, player: str, game: Game, choices: Choices) -> None:
+        self._choices += len(choices)
+        if self._choices > MOST_ROWS:
+            raise UserError(f"{self.request.observe} passes the limit of {MOST_ROWS:,} choices")
+        self._files[player].add(choices.source)
+        self.sittings.append(Sitting(player, game, choices))
+
+    def _name(self, typed: str) -> str:
+        """A player's name as it was first spelled, whatever its letter case and spacing."""
+        if typed not in self._names:
+            plain = " ".join(unicodedata.normalize("NFC", typed).split())
+            self._names[typed] = self._names.setdefault(plain.casefold(), plain)
+        return self._names[typed]
+
+    def _note(self, what: str, names: Sequence[str]) -> None:
+        if names:
+            more = [f"{len(names) - 5:,} more"] if names[5:] else []
+            self.notes.append(f"{what}: {listed([*names[:5], *more])}.")
+
+
+def choices_in(played: Played, columns: Sequence[Column], source: str) -> Choices:
+    """A play as a table of choices."""
+    seen = [(number, each) for number, each in enumerate(played.answers, 1) if each.seen]
+    rows = [{"round": a.moment[0], "step": a.moment[1], **a.seen} for _, a in seen]
+    names = [column.names[0] for column in columns]
+    choices = Choices(
+        f"{source}, choice",
+        [number for number, _ in seen],
+        {name: [row.get(name) for row in rows] for name in ["step", *names]},
+        [answer.choice is not None for _, answer in seen],
+    )
+    for name, column in zip(names, columns, strict=True):
+        for index, value in enumerate(values := choices.columns[name]):
+            if not column.is_number and isinstance(value, str | int):
+                values[index] = str(value)
+            elif not (
+                column.is_number and type(value) in (int, float) and abs(value) <= LARGEST_NUMBER
+            ):
+                choices.refuse(index, f"the {name} is missing or unreadable")
+    return choices
+
+
+def _open_play(path: Path) -> Play:
+    text = read_text(path, LARGEST_FILE)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not valid JSON: {error}") from None
+    if not is_play(document):
+        raise UserError(f"{path} is not a saved play")
+    return read_play(document, str(path))
+
+
+def _refuse_pointless(request: Request) -> None:
+    if not request.observe:
+        raise UserError("--observe needs a path: a CSV file, a saved play or a folder")
+    given = {
+        "--agent": request.agents,
+        "--run": request.run is not None,
+        "--sweep": request.sweep,
+        f"--{request.rows}": request.rows != "summary",
+        f"--config {request.config_source}": request.replay,
+    }
+    if pointless := [option for option, is_given in given.items() if is_given]:
+        raise UserError(f"--observe does not go with {listed(pointless, 'or')}")
+
+
+def _check_order(sheet: Spreadsheet, rows: Sequence[int]) -> None:
+    """A table that was sorted or pasted twice would otherwise be read as a different history."""
+    for name, steps in _numbered(sheet):
+        last: dict[str, int] = {}
+        for row in rows:
+            if not (steps[row].isdecimal() and len(steps[row]) < 10):
+                continue
+            label = sheet.columns["round"][row]
+            if int(steps[row]) <= last.get(label, -1):
+                sheet.refuse(
+                    row,
+                    f"{name} {steps[row]} comes after {name} {last[label]} in round {label}. Each "
+                    "player's rows must be in the order of play, with a name for each round.",
+                )
+            last[label] = int(steps[row])
+
+
+def _numbered(sheet: Spreadsheet) -> Iterator[tuple[str, list[str]]]:
+    """The column that counts the choices within a round, if there is one."""
+    names = [name for name in _ORDER if name in sheet.columns and "round" in sheet.columns]
+    return ((name, sheet.columns[name]) for name in names[:1])
+
+
+def _decimal(text: str) -> str:
+    """With a point for a decimal comma. A list such as `0.9,0.6` stays as it is."""
+    return text.replace(",", ".") if text.count(",") == 1 and "." not in text else text

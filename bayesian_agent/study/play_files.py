@@ -1,0 +1,102 @@
+"""The file of a saved play. Every later release must go on reading format 1."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, StrictInt, ValidationError
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.played import Answer, Played
+from bayesian_agent.request import Request
+from bayesian_agent.settings import explain
+from bayesian_agent.study.mode import Study
+from bayesian_agent.study.result import as_json
+from bayesian_agent.text import canonical
+from bayesian_agent.version import __version__
+
+FORMAT = 1
+
+_Count = Annotated[StrictInt, Field(ge=0, le=10**9)]
+
+
+class _Moment(BaseModel, defer_build=True, extra="forbid"):
+    round: _Count
+    step: _Count
+
+
+class _Choice(_Moment):
+    choice: str | None
+    taken_back: bool = False
+    seen: dict[str, Any] = {}
+
+
+class _File(BaseModel, defer_build=True, extra="forbid"):
+    kind: Literal["play"]
+    format: Annotated[StrictInt, Field(ge=1)]
+    version: str
+    mode: str
+    player: str | None
+    seed: StrictInt
+    run: StrictInt | None
+    preset: str
+    agents: tuple[str, ...]
+    settings: dict[str, Any]
+    stopped: _Moment
+    choices: list[_Choice]
+
+
+@dataclass(frozen=True)
+class Play:
+    request: Request  # it holds every setting, so no config, map or scenario file is needed
+    played: Played
+
+
+def is_play(document: Any) -> bool:
+    return isinstance(document, dict) and document.get("kind") == "play"
+
+
+def read_play(document: dict[str, Any], source: str) -> Play:
+    """From the parsed JSON of the file named `source`."""
+    if type(document.get("format")) is int and document["format"] > FORMAT:
+        raise UserError(f"{source} was saved by a newer bayesian-agent. Upgrade to read it.")
+    try:
+        saved = _File.model_validate(document)
+        answers = (
+            Answer((each.round, each.step), each.choice, each.taken_back, each.seen)
+            for each in saved.choices
+        )
+        played = Played(tuple(answers), (saved.stopped.round, saved.stopped.step))
+        request = Request(canonical(saved.mode), saved.seed, saved.run, saved.agents, saved.preset)
+    except (ValidationError, UserError) as error:
+        cause = explain(error, {}) if isinstance(error, ValidationError) else error
+        raise UserError(f"{source} is a damaged play: {cause}") from None
+    whole = replace(request, config=saved.settings, config_source=source, replay=True)
+    return Play(replace(whole, player=saved.player, played=played), played)
+
+
+def play_as_json(study: Study[Any], played: Played, player: str | None) -> str:
+    request, [condition] = study.request, study.conditions
+    settings = dict(study.settings)
+    if swept := condition.preset.swept:  # the one value that was on screen
+        settings[swept] = getattr(condition.settings, swept)
+    document = {
+        "kind": "play",
+        "format": FORMAT,
+        "version": __version__,
+        "mode": request.mode,
+        "player": player,
+        "seed": request.seed,
+        "run": request.run,
+        "preset": condition.preset.name,
+        "agents": [getattr(agent, "__name__", agent) for agent in request.agents],
+        "settings": settings,
+        "stopped": {"round": played.stopped[0], "step": played.stopped[1]},
+        "choices": [_entry(answer) for answer in played.answers],
+    }
+    return as_json(document) + "\n"
+
+
+def _entry(answer: Answer) -> dict[str, Any]:
+    entry = {"round": answer.moment[0], "step": answer.moment[1], "choice": answer.choice}
+    optional = {"taken_back": answer.taken_back, "seen": answer.seen}
+    return entry | {name: value for name, value in optional.items() if value}

@@ -1,0 +1,24 @@
+"""--observe, on the choices of simulated players."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import bayesian_agent as ba
+from benchmarks.timing import Figure, command
+
+ROUNDS = 20  # of ten choices each
+
+
+def measure() -> Iterator[Figure]:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "class.csv")
+        for players, arms in [(44, 2), (1000, 2), (100, 3), (100, 10)]:
+            runs = players * ROUNDS
+            rows = ba.forage("thompson", world="pair", arms=arms, runs=runs, rows="choices").rows
+            lines = (f"{r['run'] // ROUNDS},{r['run']},{r['choice']},{r['reward']}" for r in rows)
+            path.write_text("\n".join(["player,round,choice,reward", *lines]))
+            seconds, megabytes = command("--observe", str(path), "--set", f"arms={arms}", repeats=1)
+            what = f"command: {players:,} players of 200 choices, {arms} foods"
+            yield what, seconds, "s"
+            yield f"{what}, peak memory", megabytes, "MB"
