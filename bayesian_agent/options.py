@@ -28,6 +28,16 @@ class Options:
         return np.broadcast_to(self._count, np.shape(self.mean))
 
     @property
+    def average(self) -> Floats:
+        """The plain average of what each has paid. Where payments are not seen, it is the mean."""
+        return self.mean
+
+    @property
+    def horizon(self) -> float:
+        """How many more options it can expect to try, this one included."""
+        return self.steps_left
+
+    @property
     def on_offer(self) -> Bools:
         """Which can be taken now. The scores of the others are ignored."""
         return np.ones(np.shape(self.mean), bool)

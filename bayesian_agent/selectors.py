@@ -20,8 +20,12 @@ from bayesian_agent.beliefs import Payoffs
 from bayesian_agent.beliefs.categorical import log_total
 from bayesian_agent.choice import argmax_chances
 from bayesian_agent.draws import Draws
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.gittins import sds_above_mean
 from bayesian_agent.options import Options
-from bayesian_agent.settings import Probability, Settings, Size
+from bayesian_agent.settings import Given, Probability, Settings, Size
+
+_NEARLY_ZERO = 1e-30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +89,46 @@ class UpperBound(Selector):
 
 
 @dataclass(frozen=True)
+class UCB1(Selector):
+    """Needs no belief. Its bonus is made for rewards from 0 to 1, and grows with time."""
+
+    about, verb = "acts on the plain average plus sqrt(2 ln t / n)", "hoped for"
+    separable = deterministic = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
+        count = options.count
+        bonus = np.sqrt(2 * np.log(options.step) / np.maximum(count, 1))
+        return np.where(count > 0, options.average + bonus, np.inf)
+
+
+@dataclass(frozen=True)
+class BayesUCB(Selector):
+    """Act on a quantile that rises with time, so that no option is given up for good."""
+
+    about, verb = "acts on each belief's quantile at 1 - 1/t", "hoped for"
+    separable = deterministic = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
+        step = max(options.step, 2)  # at step 1 the quantile would be -inf, so take the median
+        return options.quantile(1 - 1 / step)
+
+
+@dataclass(frozen=True)
+class Gittins(Selector):
+    """Score the sure payment that is as good as a try, if one try would reveal the truth.
+
+    This is the one-look form of the finite-horizon Gittins index. `gittins.py` solves for it.
+    """
+
+    about, verb = "acts on the mean plus what a try could teach in the time left", "valued at"
+    separable = deterministic = True
+
+    def score(self, options: Options, draws: Draws) -> Floats:
+        later = options.horizon - 1
+        return options.mean + sds_above_mean(options.belief, later) * options.sd
+
+
+@dataclass(frozen=True)
 class Greedy(Selector):
     """Trust the mean."""
 
@@ -115,12 +159,14 @@ class Softmax(Selector):
 
     alpha: float = 1.0
 
+    about, setting = "takes each option in proportion to exp(alpha * mean)", "alpha"
     separable = True
 
     def score(self, options: Options, draws: Draws) -> Floats:
         """The largest of these follows the softmax exactly: the Gumbel-max trick."""
         luck = draws.one_for_each(options.mean).uniform("gumbel")
-        return self.alpha * options.mean - np.log(-np.log(luck))
+        gumbel = -np.log(-np.log(luck))
+        return options.mean + gumbel / np.maximum(self.alpha, _NEARLY_ZERO)
 
     def chances(self, options: Options, tolerance: float = 0) -> Floats:
         return np.exp(log_softmax(options.mean, self.alpha))
@@ -135,6 +181,7 @@ def log_softmax(utility: Floats, alpha: float | Floats) -> Floats:
 class SelectorSettings(Settings):
     ucb_c: Size = Field(2.0, description="how many standard deviations of hope ucb adds")
     epsilon: Probability = Field(0.1, description="how often epsilon picks at random")
+    alpha: Size = Field(1.0, description="how strongly softmax prefers a higher mean")
 
 
 SELECTORS: dict[str, Callable[[SelectorSettings], Selector]] = {
@@ -143,13 +190,38 @@ SELECTORS: dict[str, Callable[[SelectorSettings], Selector]] = {
     "epsilon": lambda settings: EpsilonGreedy(epsilon=settings.epsilon),
     "greedy": lambda settings: Greedy(),
     "random": lambda settings: Random(),
+    "softmax": lambda settings: Softmax(settings.alpha),
+    "ucb1": lambda settings: UCB1(),
+    "bayes_ucb": lambda settings: BayesUCB(),
+    "gittins": lambda settings: Gittins(),
 }
 
 
 def selector_named(name: object, settings: SelectorSettings | None = None) -> Selector | None:
-    """The selector that an agent's name stands for, or None if it is another kind of agent."""
-    build = SELECTORS.get(name) if isinstance(name, str) else None
-    return build(settings or SelectorSettings.model_construct()) if build else None
+    """The selector that an agent's name stands for, or None if it is another kind of agent.
+
+    A name such as `ucb=1` gives the selector's one parameter, in place of the setting.
+    """
+    kind, equals, value = name.partition("=") if isinstance(name, str) else ("", "", "")
+    if not (build := SELECTORS.get(kind)):
+        return None
+    settings = settings or SelectorSettings.model_construct()
+    if equals and (setting := build(settings).setting):
+        own = type(settings).read({setting: Given(value, f"--agent {kind}")})
+        settings = settings.model_copy(update={setting: getattr(own, setting)})
+    return build(settings)
+
+
+def agent_name(typed: str, known: Iterable[str]) -> str:
+    """The known spelling of a built-in agent, with any parameter as it was typed."""
+    typed_name, equals, value = typed.partition("=")
+    name = match_name(typed_name, known, "agent", "--agent")
+    if not equals:
+        return name
+    label = f"{name}={value.strip()}"
+    if not (selector := selector_named(label)) or not selector.setting:
+        raise UserError(f"--agent: {name} has no parameter. Drop '={value[:40]}'.")
+    return label
 
 
 def registered() -> dict[str, Selector]:
@@ -159,9 +231,10 @@ def registered() -> dict[str, Selector]:
 
 def unused_by(agents: Iterable[object]) -> dict[str, str]:
     """The selectors' settings that none of these agents reads, and why."""
-    read = {selector.setting for selector in map(selector_named, agents) if selector}
+    plain = [agent for agent in agents if isinstance(agent, str) and "=" not in agent]
+    read = {selector.setting for selector in map(selector_named, plain) if selector}
     return {
-        selector.setting: f"it is for --agent {name}"
+        selector.setting: f"it is for --agent {name}, with no parameter of its own"
         for name, selector in registered().items()
         if selector.setting and selector.setting not in read
     }

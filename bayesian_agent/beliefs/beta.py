@@ -7,6 +7,7 @@ import numpy as np
 from bayesian_agent.arrays import Floats
 from bayesian_agent.beliefs.belief import Conjugate
 from bayesian_agent.draws import Draws
+from bayesian_agent.repeats import without_repeats
 
 
 @dataclass(frozen=True)
@@ -41,4 +42,4 @@ class Beta(Conjugate):
     def quantile(self, probability: float | Floats) -> Floats:
         from scipy.special import betaincinv  # slow to import, and most runs never need it
 
-        return betaincinv(self.successes, self.failures, probability)
+        return without_repeats(betaincinv, self.successes, self.failures, probability)

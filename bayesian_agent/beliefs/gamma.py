@@ -7,6 +7,7 @@ import numpy as np
 from bayesian_agent.arrays import Floats
 from bayesian_agent.beliefs.belief import Conjugate
 from bayesian_agent.draws import Draws
+from bayesian_agent.repeats import without_repeats
 
 
 @dataclass(frozen=True)
@@ -37,4 +38,4 @@ class Gamma(Conjugate):
     def quantile(self, probability: float | Floats) -> Floats:
         from scipy.special import gammaincinv  # slow to import, and most runs never need it
 
-        return gammaincinv(self.shape, probability) / self.rate
+        return without_repeats(gammaincinv, self.shape, probability) / self.rate

@@ -8,6 +8,7 @@ import numpy as np
 from bayesian_agent.arrays import Floats
 from bayesian_agent.beliefs.belief import Conjugate
 from bayesian_agent.draws import Draws
+from bayesian_agent.repeats import without_repeats
 
 
 @dataclass(frozen=True)
@@ -61,4 +62,4 @@ class NormalGamma(Conjugate):
         from scipy.special import stdtrit  # slow to import, and most runs never need it
 
         scale = np.sqrt(self.rate / (self.count * self.shape))
-        return self.mean + scale * stdtrit(2 * self.shape, probability)
+        return self.mean + scale * without_repeats(stdtrit, 2 * self.shape, probability)

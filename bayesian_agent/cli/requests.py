@@ -14,6 +14,8 @@ from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.text import canonical, listed, spelled
 
+_BUILT_IN = re.compile(r"\w+( *= *[\d.e+_]+)?")  # a name, and perhaps a parameter
+
 
 def apply_options(options: Namespace, start: Request) -> Request:
     """The request that the config file began, with the options laid over it."""
@@ -76,7 +78,9 @@ def command(request: Request, program: str, config: str | None) -> str:
 
 def refuse_code(saved: Request, program: str) -> None:
     """A result may come from anyone, so the agents that it alone names must be built in."""
-    if files := [str(each) for each in saved.agents if not canonical(str(each)).isidentifier()]:
+    if files := [
+        str(each) for each in saved.agents if not _BUILT_IN.fullmatch(canonical(str(each)))
+    ]:
         words = ["--config", saved.config_source, "--agent", spelled(saved.agents)]
         raise UserError(
             f"{saved.config_source} names {listed(files)}, and a result never runs code by itself. "

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.errors import UserError
+from bayesian_agent.selectors import agent_name
 from bayesian_agent.students.student import Student
 
 
@@ -20,7 +21,7 @@ def resolve_agents(
         if isinstance(agent, type) or ":" in agent or agent.lower().endswith(".py"):
             found.append(Student.load(agent, arguments))
         else:
-            found.append(match_name(agent, known, "agent", "--agent"))
+            found.append(agent_name(agent, known))
         if found.count(last := found[-1]) > 1:
             name = last.name if isinstance(last, Student) else last
             raise UserError(f"--agent: '{name}' is named twice")

@@ -10,7 +10,7 @@ from typing import Any, Generic
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.request import MOST_CONDITIONS, Request, check_seed
-from bayesian_agent.selectors import unused_by
+from bayesian_agent.selectors import SelectorSettings, unused_by
 from bayesian_agent.settings import Given
 from bayesian_agent.students import Student, resolve_agents
 from bayesian_agent.study.mode import Condition, Mode, Preset, S, Study, each_of
@@ -47,7 +47,8 @@ def plan(mode: Mode[S], request: Request, workers: Workers | None = None) -> Stu
 def unused_settings(mode: Mode[S], condition: Condition[S], request: Request) -> dict[str, str]:
     """The settings that would change nothing in this condition, and why."""
     # On the screen, any other agent is one key away.
-    for_others = {} if request.live else unused_by(condition.agents.values())
+    selects = isinstance(condition.settings, SelectorSettings) and not request.live
+    for_others = unused_by(condition.agents.values()) if selects else {}
     return {**for_others, **mode.unused(condition, request), **condition.preset.ignores}
 
 

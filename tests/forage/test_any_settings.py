@@ -49,6 +49,7 @@ EXTREMES = {
     "forgetting": [0.5, 1],
     "ucb_c": [0, 1e6],
     "epsilon": [0, 1],
+    "alpha": [0, 1e6],
     "drift": [1, 1e6],
     "relief": [1, 1e6],
     "sharing": [0, 1e-300, 1e6],
@@ -182,6 +183,7 @@ BREEDING = {"world": "evolution", "breed_energy": 11}
 OTHER_VALUES = {
     "ucb_c": 0.1,
     "epsilon": 0.9,
+    "alpha": (9, {"agents": "softmax"}),
     "runs": 3,
     "steps": 9,
     "regret": False,

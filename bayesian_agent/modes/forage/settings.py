@@ -169,4 +169,4 @@ def bytes_a_run(settings: ForageSettings) -> int:
     in_sight = min(settings.max_foods, 2 * (settings.sight + 1) ** 2)
     looking = 12 * settings.max_foods + 60 * in_sight if settings.grid else 0
     covariances = 8 * settings.regions_across * settings.regions_down * settings.joint_regions
-    return settings.seats * (200 + (80 + covariances) * settings.beliefs_held + looking)
+    return settings.seats * (200 + (104 + covariances) * settings.beliefs_held + looking)

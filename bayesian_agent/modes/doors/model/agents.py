@@ -5,7 +5,7 @@ the same rule serves the simulation, the screen and the exact enumeration.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -169,10 +169,14 @@ _OWN = {
 }
 
 
-def agent_kinds() -> dict[str, Kind]:
+def agent_kind(name: str) -> Kind | None:
+    """A built-in agent. A selector's name may give its parameter, as in `ucb=1`."""
+    if name in _OWN or not (selector := selector_named(name)):
+        return _OWN.get(name)
+    return Kind(f"holds the true belief, and {selector.about}", _bayesian(name))
+
+
+def agent_kinds(also: Iterable[str] = ()) -> dict[str, Kind]:
     """The game's own agents, and then the true belief with each registered selector."""
-    return _OWN | {
-        name: Kind(f"holds the true belief, and {selector.about}", _bayesian(name))
-        for name, selector in registered().items()
-        if name not in _OWN
-    }
+    names = (*_OWN, *registered(), *also)
+    return {name: kind for name in names if (kind := agent_kind(name))}

@@ -62,7 +62,7 @@ class Game:
     def of(
         cls, settings: DoorsSettings, agents: Mapping[str, str | Student], asks: Sequence[int] = ()
     ) -> Self:
-        kinds = agent_kinds()
+        kinds = agent_kinds(also=agents)
         players = {
             name: agent if isinstance(agent, Student) else kinds[agent].build(settings)
             for name, agent in agents.items()

@@ -1,6 +1,6 @@
 """The middle of the screen: one agent's reasoning, in this hint's numbers and in a sentence."""
 
-from bayesian_agent.modes.doors.model.agents import agent_kinds
+from bayesian_agent.modes.doors.model.agents import agent_kind
 from bayesian_agent.modes.doors.screen.frames import AgentState, Pair, Working
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, amount, belief_bar, chance
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
@@ -25,7 +25,7 @@ def draw_working(canvas: Canvas, shown: Shown, focus: int) -> None:
     if frame.working:
         _draw_bayes(canvas, shown, frame.working)
         return
-    kind = agent_kinds().get(name)
+    kind = agent_kind(name)
     rule = kind.description if kind else "is your own, and sees only the hints"
     canvas.put(0, 1, f"It {rule}.")
     if agent.votes:

@@ -8,6 +8,7 @@ import numpy as np
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.draws import Draws
+from bayesian_agent.gittins import sds_above_mean
 from bayesian_agent.modes.forage.model.families import FAMILIES, by_food
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.messages import Births, Meals, Menu, Offer, Outcome
@@ -41,6 +42,11 @@ class InEnergy:
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         low, high = self.belief.interval(level)
         return self.offset + self.scale * low, self.offset + self.scale * high
+
+
+@sds_above_mean.register
+def _(in_energy: InEnergy, later: float) -> Floats | float:
+    return sds_above_mean(in_energy.belief, later)  # a number of sds is the same in any unit
 
 
 @dataclass(slots=True)
@@ -82,6 +88,7 @@ class Knowledge:
             lambda parameter: np.broadcast_to(parameter, self.shape).copy()
         )
         self.count = np.zeros(self.shape, np.int32)
+        self.eaten = np.zeros(self.shape)  # the energy of those meals
         beliefs = self.count[:, 0].size
         self._joint = JointNormal(self._weights, beliefs) if settings.joint_regions else None
 
@@ -148,7 +155,7 @@ class Knowledge:
         inborn = self._prior_of(births.body)
         for parameter, value in zip(self.table.parameters, inborn.parameters, strict=True):
             parameter[..., births.body] = value
-        self.count[..., births.body] = 0
+        self.count[..., births.body] = self.eaten[..., births.body] = 0
         if self._joint:
             self._joint.explained.reshape(-1, self.learners, self._weights.size)[:, births.body] = 0
 
@@ -172,6 +179,7 @@ class Knowledge:
             if new is not old:
                 parameter.ravel()[index] = new
         self.count.ravel()[own] += 1
+        self.eaten.ravel()[own] += meals.energy
         return Update(meals, before, after)
 
     def _posterior(self, before: Conjugate, meals: Meals) -> Conjugate:

@@ -1,5 +1,6 @@
 """Ways to decide: a selector over the beliefs, or for an oracle over the truth."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,6 +13,8 @@ from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Option, Outcome, Reason
 from bayesian_agent.modes.forage.model.nature import Nature
+from bayesian_agent.modes.forage.model.terrain import terrain_of
+from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.options import Options
 from bayesian_agent.selectors import Selector
 
@@ -39,6 +42,7 @@ class Selecting(Policy):
         self.selector, self.opinion, self.knowledge = selector, opinion, knowledge
         self.settings = knowledge.settings
         self.floor = -np.inf if self.settings.must_eat else 0.0
+        self.meals_a_step = _meals_a_step(self.settings)
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
         score = self._scores(offer, draws)
@@ -65,6 +69,7 @@ class FoodOptions(Options):
     def __init__(self, policy: Selecting, foods: Offer, in_sight: Any = ...) -> None:
         step = foods.status.tick
         super().__init__(policy.opinion(foods), step, policy.settings.steps - step + 1)
+        self._meals_a_step = policy.meals_a_step
         self._knowledge, self._foods, self._in_sight = policy.knowledge, foods, in_sight
 
     @property
@@ -72,10 +77,28 @@ class FoodOptions(Options):
         return self._knowledge.count.take(self._knowledge.index(self._foods))
 
     @property
+    def average(self) -> Floats:
+        index = self._knowledge.index(self._foods)
+        return self._knowledge.eaten.take(index) / np.maximum(self._knowledge.count.take(index), 1)
+
+    @property
+    def horizon(self) -> float:
+        return 1 + (self.steps_left - 1) * self._meals_a_step
+
+    @property
     def on_offer(self) -> Bools:
         offered = np.zeros(self.mean.shape, bool)
         offered[self._in_sight] = True
         return offered
+
+
+def _meals_a_step(settings: ForageSettings) -> float:
+    """Roughly. On the grid, the walk between foods limits it, and so does the supply."""
+    if not settings.grid:
+        return 1.0
+    walking = math.sqrt(settings.max_foods / terrain_of(settings).size)
+    supply = (settings.max_foods / settings.steps + settings.spawn_rate) / settings.foragers
+    return min(walking, supply, 1.0)
 
 
 def reason_for(
