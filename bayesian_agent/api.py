@@ -1,14 +1,17 @@
 """The Python interface. Bad input raises `UserError`, a kind of ValueError."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
+from itertools import islice
 from os import PathLike, fspath
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
-from bayesian_agent.request import Request
+from bayesian_agent.request import MOST_CONDITIONS, Request
+from bayesian_agent.settings import Range
+from bayesian_agent.students import GivenAgent
 from bayesian_agent.study.observing.report import observed
 from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.plan import plan
@@ -16,7 +19,7 @@ from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import run as run_study
 from bayesian_agent.study.workers import Workers
 
-Agents = str | type | Sequence[str | type]
+Agents = object  # one agent, a list of them, or a dictionary from label to agent
 Sweep = Mapping[str, Iterable[Any]]
 
 
@@ -35,10 +38,12 @@ def forage(
 ) -> Result:
     """Compare foragers. Any setting is a keyword: `runs=2000`, `sight=3`, `belief="normal-gamma"`.
 
-    `agents` are names, `FILE.py:Class` or classes of your own. `rows` is "summary", "per-run",
-    "per-step" or "beliefs". `sweep` maps settings to the values to cross. `run` picks one run of
-    the seed. Neither `jobs` nor `executor` changes the result. `observe` is the path of people's
-    choices, and asks what kind of learner each of them is.
+    An agent is a name, `FILE.py:Class`, or a class, instance or factory of your own. `agents` is
+    one of those, a list, or a dictionary from label to agent. `rows` is "summary" or another kind,
+    such as "per-run". `sweep` maps settings to the values to cross: a list, or a range such as
+    `{"from": 0, "to": 2, "count": 5}`. `run` picks one run of the seed. Neither `jobs` nor
+    `executor` changes the result. `observe` is the path of people's choices, and asks what kind of
+    learner each of them is.
     """
     workers = Workers(jobs, executor)
     return _run("forage", agents, world, seed, run, sweep, rows, observe, workers, settings)
@@ -109,15 +114,10 @@ def _run(
     workers: Workers,
     settings: Mapping[str, Any],
 ) -> Result:
-    if isinstance(agents, str):
-        agents = [name.strip() for name in agents.split(",")]
     if "agent" in settings:
         raise UserError("unknown argument 'agent'. Did you mean 'agents'?")
     if not isinstance(sweep, Mapping | None):
         raise UserError(f"sweep is a dictionary, as in {{'sight': [2, 5]}}, not {sweep!r}")
-    for name, values in (sweep or {}).items():
-        if isinstance(values, str) or not isinstance(values, Iterable):
-            raise UserError(f"sweep: '{name}' needs a list of values, not {values!r}")
     if not isinstance(observe, str | PathLike | None):
         raise UserError("observe is the path of a CSV file, a saved play or a folder")
     request = Request(
@@ -125,18 +125,39 @@ def _run(
         observe=None if observe is None else fspath(observe),
         seed=_plain(seed),
         run=_plain(run),
-        agents=tuple(agents) if isinstance(agents, Iterable) else (agents,),
+        agents=tuple(a if isinstance(a, str) else GivenAgent.of(a) for a in _each_agent(agents)),
+        labels=tuple(map(str, agents)) if isinstance(agents, Mapping) else (),
         preset=None if preset is None else str(preset),
         rows=match_name(str(rows), ("summary", *MODES[mode].rows), "kind of row"),
         changes={name: _plain(value) for name, value in settings.items()},
-        sweep={name: list(map(_plain, values)) for name, values in (sweep or {}).items()},
+        sweep={str(name): _swept_values(name, values) for name, values in (sweep or {}).items()},
     )
-    for agent in request.agents if workers.jobs > 1 else ():
-        if "<locals>" in getattr(agent, "__qualname__", ""):
-            raise UserError("a class defined in a function cannot be sent to a worker. Use jobs=1.")
     return answer(request, workers)
 
 
+def _each_agent(agents: Agents) -> list[object]:
+    if isinstance(agents, str):
+        return [name.strip() for name in agents.split(",")]
+    if hasattr(agents, "choose") or not isinstance(agents, Iterable):
+        return [agents]
+    return list(agents.values() if isinstance(agents, Mapping) else agents)
+
+
+def _swept_values(name: str, values: object) -> list[Any]:
+    if isinstance(values, Mapping) or (isinstance(values, str) and values.startswith("{")):
+        return Range.swept(_plain(values), f"sweep: '{name}'")
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise UserError(f"sweep: '{name}' needs a list of values or a range, not {values!r}")
+    listed = [_plain(value) for value in islice(values, MOST_CONDITIONS + 1)]
+    if len(listed) > MOST_CONDITIONS:
+        raise UserError(f"sweep: '{name}' has more values than the limit of {MOST_CONDITIONS:,}")
+    return listed
+
+
 def _plain(value: Any) -> Any:
-    """NumPy's numbers and arrays as Python's own."""
+    """NumPy's numbers and arrays as Python's own, also within a list or a dictionary."""
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(each) for key, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
     return value.tolist() if hasattr(value, "tolist") else value

@@ -18,7 +18,8 @@ class Request:
     mode: str
     seed: int = 42
     run: int | None = None  # only this run of the seed
-    agents: tuple[str | type, ...] = ()  # as typed; none means the mode's usual ones
+    agents: tuple[Any, ...] = ()  # as typed, or from Python; none means the mode's usual ones
+    labels: tuple[str, ...] = ()  # one for each of `agents`, if the user chose them
     preset: str | None = None  # the world, experiment or scenario, as typed
     rows: str = "summary"  # or one of the mode's other kinds of row, such as "per-run"
     plot: bool = False  # figures will be wanted, so gather what they need on the way

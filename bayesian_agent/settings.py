@@ -1,6 +1,7 @@
 """Settings: typed, bounded and described once, then built from layers in which later wins."""
 
 import reprlib
+import tomllib
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
@@ -79,6 +80,21 @@ class Range(Form):
         if self.count == 1 and self.first != self.last:
             raise ValueError("both ends are included, so count must be 2 or more")
         return self
+
+    @classmethod
+    def swept(cls, table: str | Mapping[str, Any], source: str) -> list[float]:
+        """The values that a sweep tries. Whole ones are ints, as a seed or a count must be."""
+        try:
+            if isinstance(table, str):
+                (table,) = tomllib.loads(f"range = {table}").values()
+            values = cls.model_validate(table).values
+        except ValidationError as error:
+            cause = str(explain(error, {}))
+        except (ValueError, RecursionError):
+            cause = f"cannot read {reprlib.repr(table)}"
+        else:
+            return [int(value) if value.is_integer() else value for value in values]
+        raise UserError(f"{source} takes a list, or a range with from, to and count: {cause}")
 
     @property
     def values(self) -> list[float]:

@@ -58,6 +58,7 @@ def _read_python(path: Path) -> dict[str, Request]:
 class _Asked(BaseModel, defer_build=True, extra="forbid"):
     preset: str | None = None
     agents: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
     run: int | None = None
     rows: str = "summary"
     set: dict[str, Any] = {}
@@ -98,6 +99,7 @@ def _read_result(path: Path) -> Request:
         seed=saved.seed,
         run=asked.run,
         agents=asked.agents,
+        labels=asked.labels,
         preset=asked.preset,
         rows=match_name(asked.rows, ("summary", *MODES[mode].rows), "kind of row", str(path)),
         config=saved.settings,

@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from bayesian_agent.cli.options import modes_with, preset_options, row_options, 
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
+from bayesian_agent.settings import Range
 from bayesian_agent.text import canonical, listed, spelled
 
 _BUILT_IN = re.compile(r"\w+( *= *[\d.e+_]+)?")  # a name, and perhaps a parameter
@@ -33,10 +34,8 @@ def apply_options(options: Namespace, start: Request) -> Request:
             if name in map(canonical, changes):
                 raise UserError(f"'{name}' is given twice, by --{name} and by --set")
             changes[name] = given[name]
-    sweep = {
-        name: [value.strip() for value in text.split(";" if ";" in text else ",") if value.strip()]
-        for name, text in _named(options.sweep or [], "--sweep").items()
-    }
+    swept = _named(options.sweep or [], "--sweep")
+    sweep = {name: _swept_values(name, text) for name, text in swept.items()}
     agents = [name.strip() for text in options.agent or [] for name in text.split(",")]
     preset = given.get(MODES[start.mode].preset)
     if start.replay and preset is not None and canonical(preset) != canonical(start.preset or ""):
@@ -50,6 +49,7 @@ def apply_options(options: Namespace, start: Request) -> Request:
         seed=given.get("seed", start.seed),
         run=given.get("run", start.run),
         agents=tuple(agents) or start.agents,
+        labels=start.labels if not agents or tuple(agents) == start.agents else (),
         preset=start.preset if preset is None else preset,
         rows=rows[0] if rows else start.rows,
         plot="plot" in given,
@@ -78,6 +78,11 @@ def command(request: Request, program: str, config: str | None) -> str:
 
 def refuse_code(saved: Request, program: str) -> None:
     """A result may come from anyone, so the agents that it alone names must be built in."""
+    if objects := [each for each in saved.agents if each.startswith("<")]:
+        raise UserError(
+            f"{saved.config_source} was made in Python with {listed(objects)}, which a result does "
+            "not hold. Run that Python again, or name other agents with --agent."
+        )
     if files := [
         str(each) for each in saved.agents if not _BUILT_IN.fullmatch(canonical(str(each)))
     ]:
@@ -95,6 +100,13 @@ def _quoted(word: str) -> str:
         return word
     # Windows reads a doubled quote as one, and likewise the backslashes before a quote.
     return '"' + re.sub(r'"|\\+(?="|$)', r"\g<0>\g<0>", word) + '"'
+
+
+def _swept_values(name: str, text: str) -> Sequence[Any]:
+    """`a,b,c` or a range. With a `;` the values may themselves be lists or ranges."""
+    if text.startswith("{") and ";" not in text:
+        return Range.swept(text, f"--sweep {name}")
+    return [value.strip() for value in text.split(";" if ";" in text else ",") if value.strip()]
 
 
 def _named(assignments: list[str], option: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Students' own agents: loading a class, labelling it, and naming its line when it goes wrong."""
 
+from bayesian_agent.students.given import GivenAgent
 from bayesian_agent.students.labels import resolve_agents
 from bayesian_agent.students.student import Student
 
-__all__ = ["Student", "resolve_agents"]
+__all__ = ["GivenAgent", "Student", "resolve_agents"]

@@ -1,12 +1,13 @@
-"""Loading a student's class, and making an agent of it for each run."""
+"""Loading a student's agent, and making a new one for each run."""
 
 import inspect
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 from threading import Lock
 from traceback import walk_stack
 from types import CodeType, ModuleType
@@ -15,7 +16,10 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.selectors import Selector
+from bayesian_agent.students.given import GivenAgent, parameters_of
 from bayesian_agent.students.watchdog import Watched
+from bayesian_agent.text import listed
 
 _LOADING = Lock()
 
@@ -27,52 +31,95 @@ def _compiled(source: str, path: str) -> CodeType:
 
 @dataclass(frozen=True)
 class Student:
-    """A student's class. One from a file carries its source, so that any worker can run it."""
+    """A student's agent. One from a file carries its source, so that any worker can run it."""
 
     name: str
     path: str
     source: str = ""
-    given: type | None = None
+    given: GivenAgent | None = None
+    asks_for: tuple[str, ...] = ()  # the optional arguments that its `choose` names
+    is_selector: bool = False  # it scores all runs at once, as the built-in selectors do
+    parameters: Mapping[str, str] = field(default_factory=dict, compare=False)
+    module: str = field(default="", compare=False)  # that of a given agent's class
 
     @classmethod
-    def load(cls, agent: str | type, arguments: Sequence[str]) -> "Student":
-        """From `FILE.py:Class`, or the class itself, whose `choose` must take `arguments`."""
+    def load(cls, agent: object, arguments: Sequence[str]) -> "Student":
+        """From `FILE.py:Class`, a class, an instance or a factory.
+
+        Its `choose` must take `arguments`. Those after a "*" it may take, by name.
+        """
         _check_not_loading()
-        if isinstance(agent, type):
-            code = getattr(getattr(agent, "choose", None), "__code__", None)
-            student = cls(agent.__name__, code.co_filename if code else "your agent", given=agent)
-        else:
-            path, colon, name = agent.rpartition(":")
-            is_path = "/" in name or "\\" in name or name.lower().endswith(".py")  # after C:
-            if not colon or not name or is_path:
-                raise UserError(f"--agent {agent}: name the class too, as in my_agent.py:MyAgent")
-            source = read_text(path)
-            with cls(name, path).blamed():
-                defined = vars(cls(name, path, source)._module())
-            classes = [key for key, value in defined.items() if isinstance(value, type)]
-            if not classes:
-                raise UserError(f"{path} defines no class. An agent is a class with `choose`.")
-            exact = name if name in classes else match_name(name, classes, "class", path)
-            student = cls(exact, path, source)
+        student = cls._from_file(agent) if isinstance(agent, str) else cls._from_object(agent)
         with student.blamed():
-            choose = getattr(student._class()(), "choose", None)
-        wanted = f"choose(self, {', '.join(arguments)})"
-        if not callable(choose):
-            raise UserError(f"{student.path}: class {student.name} needs a method {wanted}")
+            sample = student.fresh()
+        kind = type(sample)
+        is_selector = isinstance(sample, Selector)
+        if student.given:
+            student = replace(
+                student,
+                name=kind.__name__,
+                path=_file_of(getattr(sample, "score" if is_selector else "choose", None)),
+                parameters=parameters_of(sample),
+                module=kind.__module__,
+            )
+        if is_selector:
+            return replace(student, is_selector=True)
+        return replace(student, asks_for=student._optional_arguments(sample, arguments))
+
+    @classmethod
+    def _from_object(cls, agent: object) -> "Student":
+        given = agent if isinstance(agent, GivenAgent) else GivenAgent.of(agent)
+        code = getattr(given.original, "func", given.original)  # within a partial
+        return cls(given.name, _file_of(getattr(code, "choose", code)), given=given)
+
+    @classmethod
+    def _from_file(cls, agent: str) -> "Student":
+        path, colon, name = agent.rpartition(":")
+        is_path = "/" in name or "\\" in name or name.lower().endswith(".py")  # after C:
+        if not colon or not name or is_path:
+            raise UserError(f"--agent {agent}: name the class too, as in my_agent.py:MyAgent")
+        source = read_text(path)
+        with cls(name, path).blamed():
+            defined = vars(cls(name, path, source)._module())
+        classes = [key for key, value in defined.items() if isinstance(value, type)]
+        if not classes:
+            raise UserError(f"{path} defines no class. An agent is a class with `choose`.")
+        exact = name if name in classes else match_name(name, classes, "class", path)
+        return cls(exact, path, source)
+
+    def _optional_arguments(self, sample: Any, arguments: Sequence[str]) -> tuple[str, ...]:
+        """Those that its `choose` names, or an error if it could not be called."""
+        required = list(takewhile(lambda name: name != "*", arguments))
+        optional = arguments[len(required) + 1 :]
+        wanted = f"choose(self, {', '.join(required)})"
+        if isinstance(sample, type):
+            raise UserError(f"a factory must return an instance, as in {sample.__name__}()")
+        if not callable(choose := getattr(sample, "choose", None)):
+            raise UserError(f"{self.path}: class {self.name} needs a method {wanted}")
+        signature = inspect.signature(choose)
         try:
-            inspect.signature(choose).bind(*arguments)
+            taken = signature.bind_partial(*required).arguments
+            named = [name for name in optional if name in signature.parameters.keys() - taken]
+            signature.bind(*required, **dict.fromkeys(named))
         except TypeError:
-            raise UserError(f"{student._where(choose)}: in this mode it must be {wanted}") from None
-        return student
+            more = f", to which it may add {listed(optional)}" if optional else ""
+            raise UserError(
+                f"{self._where(choose)}: in this mode it must be {wanted}{more}"
+            ) from None
+        return tuple(named)
 
-    def start(self, seed: int, runs: Iterable[int]) -> list[tuple[Any, np.random.Generator]]:
-        """A new agent and its own generator for each run.
+    def fresh(self) -> Any:
+        """A new agent.
 
-        The file is run afresh each time, so that a global or a class attribute cannot carry what
+        A file is run afresh each time, so that a global or a class attribute cannot carry what
         one run learned into another and make results depend on how runs are shared out.
         """
+        return self.given.fresh() if self.given else getattr(self._module(), self.name)()
+
+    def start(self, seed: int, runs: Iterable[int]) -> list[tuple[Any, np.random.Generator]]:
+        """A new agent and its own generator for each run."""
         with self.blamed():
-            return [(self._class()(), np.random.default_rng([seed, run])) for run in runs]
+            return [(self.fresh(), np.random.default_rng([seed, run])) for run in runs]
 
     def blamed(self) -> Watched:
         """Wrap calls into the student's code, so that one that fails or hangs names its line."""
@@ -88,9 +135,6 @@ class Student:
         code = getattr(inspect.unwrap(method), "__code__", None)
         return f"{code.co_filename}, line {code.co_firstlineno}" if code else self.path
 
-    def _class(self) -> Any:
-        return self.given or getattr(self._module(), self.name)
-
     def _module(self) -> ModuleType:
         module = ModuleType("student_agent")
         module.__file__ = self.path
@@ -98,6 +142,11 @@ class Student:
             sys.modules[module.__name__] = module  # dataclasses look their module up
             exec(_compiled(self.source, self.path), vars(module))
         return module
+
+
+def _file_of(function: object) -> str:
+    code = getattr(function, "__code__", None)
+    return code.co_filename if code else "your agent"
 
 
 def _check_not_loading() -> None:

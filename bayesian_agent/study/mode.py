@@ -104,7 +104,8 @@ class Mode(ABC, Generic[S]):
     preset_kind: str  # what it calls a preset, as in "world"
     presets: Mapping[str, Preset]  # the first is the default
     agents: Mapping[str, str]  # each built-in agent, and what it does
-    student_arguments: Sequence[str] = ()  # what a student's `choose` takes; none if there is none
+    # What a student's `choose` takes, and after a "*" what it may take. Empty if there is none.
+    student_arguments: Sequence[str] = ()
     sweeps_presets = True  # whether `--sweep world=a,b` is the way to run several
     observing: Observing[S] | None = None
 

@@ -168,11 +168,13 @@ class _Planner(Generic[S]):
             return match_name(typed, self.special, "setting")
         return self.mode.setting_name(typed, "--sweep", preset, self.request)
 
-    def _resolved(self, agents: Sequence[str | type]) -> dict[str, str | Student]:
+    def _resolved(self, agents: Sequence[object]) -> dict[str, str | Student]:
         mode = self.mode
         if not mode.student_arguments and any(".py" in str(a) or a != str(a) for a in agents):
             raise UserError(
                 f"--agent: {self.request.mode} does not run agents of your own. "
                 f"Choose from {', '.join(mode.agents)}, and shape them with --set."
             )
-        return resolve_agents(agents, mode.agents, mode.student_arguments)
+        if not mode.student_arguments and self.request.labels:
+            raise UserError(f"{self.request.mode} takes its agents as a list, without labels")
+        return resolve_agents(agents, mode.agents, mode.student_arguments, self.request.labels)

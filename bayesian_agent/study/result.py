@@ -74,7 +74,8 @@ class Result(Report):
             "seed": request.seed,
             "request": {
                 "preset": request.preset,
-                "agents": [getattr(agent, "__name__", agent) for agent in request.agents],
+                "agents": list(map(str, request.agents)),
+                **({"labels": request.labels} if request.labels else {}),
                 "run": request.run,
                 "rows": request.rows,
                 "set": request.changes,

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import pickle
 import signal
 import sys
 from collections import deque
@@ -128,30 +127,12 @@ def _sent(
             future.cancel()
 
 
-class _Pool(ProcessPoolExecutor):
-    """Unpickles each task as part of its work. Otherwise a failure to do so kills the worker."""
-
-    def submit(self, work: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
-        return super().submit(_run_pickled, pickle.dumps(partial(work, *args, **kwargs)))
-
-
-def _run_pickled(data: bytes) -> Any:
-    try:
-        task = pickle.loads(data)
-    except (AttributeError, ImportError) as error:
-        raise UserError(
-            f"a worker process cannot import your class, as happens with one from a notebook "
-            f"({error}). Save it in a file and give it as FILE.py:Class, or use jobs=1."
-        ) from None
-    return task()
-
-
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
     """A pool that stops at once on Ctrl-C or an error, instead of finishing its tasks."""
     others = set(multiprocessing.active_children())
     most = _MOST_ON_WINDOWS if sys.platform == "win32" else MOST_JOBS
-    pool = _Pool(min(count, most), initializer=_prepare_worker)
+    pool = ProcessPoolExecutor(min(count, most), initializer=_prepare_worker)
     try:
         yield pool
     finally:

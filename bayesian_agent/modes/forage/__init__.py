@@ -29,7 +29,7 @@ _FOODS_A_ROW = 6  # the beliefs about this many weigh about as much as a row
 class Forage(Mode[ForageSettings]):
     settings = ForageSettings
     preset_kind, presets = "world", WORLDS
-    student_arguments = ("foods", "energy", "rng")
+    student_arguments = ("foods", "energy", "rng", "*", "step", "steps_left")
     observing = Observing(
         choice_model.ForageChoiceModel, choice_model.COLUMNS, choice_model.SETTINGS, "pair"
     )

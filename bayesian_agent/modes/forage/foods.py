@@ -1,5 +1,6 @@
 """The table of foods."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, model_serializer, model_validator
@@ -56,6 +57,18 @@ class Food(BaseModel, frozen=True, allow_inf_nan=False, defer_build=True):
     def __str__(self) -> str:
         prior = "".join(f":{key}={spelled(value)}" for key, value in self.own_prior.items())
         return f"{self.name}:{spelled(self.mean)}:{spelled(self.sd)}{prior}"
+
+
+def listed_foods(table: Any) -> Any:
+    """A dictionary as a list. It maps a name to a mean, to (mean, sd), or to a table of keys."""
+    if not isinstance(table, Mapping):
+        return table
+    return [
+        {**value, "name": name}
+        if isinstance(value, Mapping)
+        else (name, *(value if isinstance(value, list | tuple) else [value]))
+        for name, value in table.items()
+    ]
 
 
 FOODS = (

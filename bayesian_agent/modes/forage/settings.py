@@ -4,7 +4,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from bayesian_agent.modes.forage.foods import FOODS, MOST_KINDS, Food, Positive, Variance
+from bayesian_agent.modes.forage.foods import (
+    FOODS,
+    MOST_KINDS,
+    Food,
+    Positive,
+    Variance,
+    listed_foods,
+)
 from bayesian_agent.modes.forage.maps import MOST_SIDE, read_walls
 from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.settings import Amount, Probability, Runs, Size
@@ -103,6 +110,11 @@ class ForageSettings(SelectorSettings):
     max_foragers: Crowd = _about(24, "the most that can be alive at once")
     mutation: Probability = _about(0.3, "the sd of the change in a child's optimism and doubt")
     switch_rate: Probability = _about(0.02, "the chance that a child takes a random strategy")
+
+    @field_validator("foods", mode="before")
+    @classmethod
+    def _list_foods(cls, foods: Any) -> Any:
+        return listed_foods(foods)
 
     @field_validator("walls")
     @classmethod

@@ -143,6 +143,11 @@ def _bayesian(
     return build
 
 
+def with_selector(selector: Selector, settings: DoorsSettings) -> Rule:
+    """The true belief, acted on by a selector of the user's own."""
+    return Bayesian(Model.true(settings), settings.payoffs, selector, told=False)
+
+
 class Kind(NamedTuple):
     description: str
     build: Callable[[DoorsSettings], Rule]

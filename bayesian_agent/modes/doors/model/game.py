@@ -8,7 +8,7 @@ from typing import Self
 from bayesian_agent.arrays import Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Step, simulate
-from bayesian_agent.modes.doors.model.agents import Memory, Pick, Rule, agent_kinds
+from bayesian_agent.modes.doors.model.agents import Memory, Pick, Rule, agent_kinds, with_selector
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint, make_world
 from bayesian_agent.modes.doors.settings import DoorsSettings
@@ -62,11 +62,7 @@ class Game:
     def of(
         cls, settings: DoorsSettings, agents: Mapping[str, str | Student], asks: Sequence[int] = ()
     ) -> Self:
-        kinds = agent_kinds(also=agents)
-        players = {
-            name: agent if isinstance(agent, Student) else kinds[agent].build(settings)
-            for name, agent in agents.items()
-        }
+        players = {name: _player(agent, settings) for name, agent in agents.items()}
         return cls(settings, players, tuple(asks or [settings.signals]))
 
     def play(self, seed: int, runs: range) -> Iterator[Turn]:
@@ -78,6 +74,12 @@ class Game:
         return simulate(
             make_world(self.settings, self.asks, draws), Agents(rules, len(runs)), draws
         )
+
+
+def _player(agent: str | Student, settings: DoorsSettings) -> Rule | Student:
+    if isinstance(agent, str):
+        return agent_kinds(also=[agent])[agent].build(settings)
+    return with_selector(agent.fresh(), settings) if agent.is_selector else agent
 
 
 # A report plays many games on the same runs, one after another.

@@ -93,6 +93,8 @@ class Simulation:
 
     def _policy(self, strategy: Strategy) -> Policy:
         if isinstance(strategy, Student):
+            if strategy.is_selector:
+                return Selecting(strategy.fresh(), self.knowledge.about, self.knowledge)
             return StudentPolicy(strategy, self.knowledge, self.seed, self.runs)
         knows = is_oracle(strategy)
         opinion = partial(certainty, self.nature) if knows else self.knowledge.about

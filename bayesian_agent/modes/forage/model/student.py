@@ -48,10 +48,13 @@ class StudentPolicy(Policy):
         entry = np.full(len(draws), NOTHING)
         explored = np.zeros(len(draws), bool)
         energy = offer.status.energy.tolist()
+        step = offer.status.tick
+        clock = {"step": step, "steps_left": self.settings.steps - step + 1}
+        asked_for = {name: clock[name] for name in self.student.asks_for}
         with self.student.blamed():
             for body, entries in in_sight.items():
                 agent, rng = self._agent(body)
-                chosen = agent.choose(list(entries), energy[body], rng)
+                chosen = agent.choose(list(entries), energy[body], rng, **asked_for)
                 if chosen is None and self.settings.must_eat:
                     chosen, explored[body] = list(entries)[rng.integers(len(entries))], True
                 if isinstance(chosen, VisibleFood) and chosen in entries:
