@@ -54,6 +54,15 @@ class Draws:
         numbers = np.fromiter(runs, np.uint64, len(runs))
         return cls(_scramble(_scramble(numbers * _GOLDEN + _digest(seed))))
 
+    @staticmethod
+    def of(source: "Draws | np.random.Generator", shape: tuple[int, ...]) -> "Draws":
+        """Draws as they are, or new ones of this shape from a NumPy Generator, which moves on."""
+        if isinstance(source, Draws):
+            return source
+        if not isinstance(source, np.random.Generator):
+            raise TypeError(f"expected np.random.default_rng(seed) or Draws, not {source!r}")
+        return Draws(source.integers(2**64, size=shape or 1, dtype=np.uint64))
+
     def __len__(self) -> int:
         return self.keys.shape[-1]
 

@@ -8,7 +8,7 @@ A selector gives each option a score, and the highest is taken:
 `options.py` says what a selector can ask, and `choice.py` takes the highest.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -16,13 +16,14 @@ import numpy as np
 from pydantic import Field
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.beliefs import Payoffs
+from bayesian_agent.beliefs import Belief, Payoffs
 from bayesian_agent.beliefs.categorical import log_total
-from bayesian_agent.choice import argmax_chances
+from bayesian_agent.choice import argmax, argmax_chances
 from bayesian_agent.draws import Draws
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.gittins import sds_above_mean
 from bayesian_agent.options import Options
+from bayesian_agent.own_problem import OwnOptions
 from bayesian_agent.settings import Given, Probability, Settings, Size
 
 _NEARLY_ZERO = 1e-30
@@ -50,6 +51,26 @@ class Selector:
     def score(self, options: Options, draws: Draws) -> Floats:
         """What each option is taken to be worth. `draws` has a source for each."""
         raise NotImplementedError
+
+    def choose(
+        self,
+        belief: Belief,
+        rng: "np.random.Generator",
+        *,
+        count: Sequence[int] | None = None,
+        earned: Sequence[float] | None = None,
+        steps_left: int | None = None,
+    ) -> int:
+        """The option to take in a problem of your own. `belief` has an entry for each.
+
+        Some selectors also need each option's tries and total reward, or the choices left.
+        """
+        options = OwnOptions(belief, count, earned, steps_left)
+        draws = Draws.of(rng, (1,))
+        scores = self.score(options, draws.each(len(options.mean))) + np.zeros(options.mean.shape)
+        if np.isnan(scores).any():
+            raise UserError(f"{type(self).__name__} cannot score this belief: {belief}")
+        return int(argmax(scores, draws, self.epsilon).option[0])
 
     def chances(self, options: Options, tolerance: float = 0) -> Floats | None:
         """How often each option has the highest score, or None if that is not known exactly."""
@@ -164,7 +185,7 @@ class Softmax(Selector):
 
     def score(self, options: Options, draws: Draws) -> Floats:
         """The largest of these follows the softmax exactly: the Gumbel-max trick."""
-        luck = draws.one_for_each(options.mean).uniform("gumbel")
+        luck = Draws.of(draws, np.shape(options.mean)).one_for_each(options.mean).uniform("gumbel")
         gumbel = -np.log(-np.log(luck))
         return options.mean + gumbel / np.maximum(self.alpha, _NEARLY_ZERO)
 

@@ -62,8 +62,9 @@ def test_a_replay_does_not_take_an_object_for_the_built_in_agent_of_its_name(cli
 def test_a_selector_gives_the_rows_of_its_built_in_agent(run, keywords):
     own = run([Thompson, UpperBound(0.5), lambda: EpsilonGreedy(epsilon=0.3)], **keywords)
     built_in = run(["thompson", "ucb", "epsilon"], ucb_c=0.5, epsilon=0.3, **keywords)
+    labels = {"agent": "", "baseline": ""}
     for mine, theirs in zip(own.rows, built_in.rows, strict=True):
-        assert mine | {"agent": ""} == theirs | {"agent": ""}
+        assert mine | labels == theirs | labels
 
 
 def test_selectors_that_compare_equal_are_still_run_apart():

@@ -18,6 +18,7 @@ class Beta(Conjugate):
     failures: Floats
 
     observable = (0, 1)
+    not_negative = ("successes", "failures")
 
     def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Beta":
         """Count it."""
@@ -31,9 +32,8 @@ class Beta(Conjugate):
     def sd(self) -> Floats:
         return np.sqrt(self.mean * (1 - self.mean) / (self.successes + self.failures + 1))
 
-    def draw(self, draws: Draws) -> Floats:
+    def sample(self, draws: Draws) -> Floats:
         """X / (X + Y) for two Gamma draws, which is the logistic function of log X - log Y."""
-        draws = draws.one_for_each(*self.parameters)
         log_odds = draws.log_gamma(self.successes, "for") - draws.log_gamma(
             self.failures, "against"
         )

@@ -44,12 +44,17 @@ class Categorical:
 
     log_weight: Floats
 
+    def __post_init__(self) -> None:
+        if type(self.log_weight) is not np.ndarray:
+            object.__setattr__(self, "log_weight", np.asarray(self.log_weight, float))
+
     def update(self, log_likelihood: Floats) -> "Categorical":
         """Bayes' rule: posterior ∝ prior * likelihood."""
         return Categorical(self.log_weight + log_likelihood)
 
     def predict(self, log_transition: Floats) -> "Categorical":
         """Let the truth move: P(new) = sum over old of P(old) * transition[old, new]."""
+        log_transition = np.asarray(log_transition)
         per_run = log_transition.reshape(log_transition.shape + (1,) * (self.log_weight.ndim - 1))
         return Categorical(log_total(self.log_weight[:, None] + per_run))
 
@@ -66,6 +71,7 @@ class Categorical:
 
     def payoffs(self, values: Floats) -> "Payoffs":
         """The belief about what each option pays, given `values[hypothesis, option]`."""
+        values = np.asarray(values)
         return Payoffs(self.probabilities.reshape(len(values), 1, -1), values[:, :, None])
 
 
@@ -84,8 +90,9 @@ class Payoffs:
     def sd(self) -> Floats:
         return np.sqrt(total(self.probabilities * (self.values - self.mean) ** 2))
 
-    def draw(self, draws: Draws) -> Floats:
+    def draw(self, draws: "Draws | np.random.Generator") -> Floats:
         """Draw one hypothesis for each run, and read every option's payoff from that one."""
+        draws = Draws.of(draws, self.probabilities.shape[1:])
         passed = self.probabilities[:-1, 0].cumsum(axis=0) < draws[0].uniform("belief")
         return self.values[passed.sum(axis=0), :, 0].T
 

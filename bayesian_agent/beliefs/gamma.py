@@ -18,6 +18,7 @@ class Gamma(Conjugate):
     rate: Floats
 
     observable = (0, np.inf)
+    not_negative = ("shape", "rate")
 
     def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Gamma":
         """The shape sums what was counted, and the rate how often we counted."""
@@ -31,8 +32,7 @@ class Gamma(Conjugate):
     def sd(self) -> Floats:
         return np.sqrt(self.shape) / self.rate
 
-    def draw(self, draws: Draws) -> Floats:
-        draws = draws.one_for_each(*self.parameters)
+    def sample(self, draws: Draws) -> Floats:
         return np.exp(draws.log_gamma(self.shape, "belief")) / self.rate
 
     def quantile(self, probability: float | Floats) -> Floats:

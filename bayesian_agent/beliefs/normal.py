@@ -23,6 +23,8 @@ class Normal(Conjugate):
     variance: Floats
     noise_variance: Floats
 
+    not_negative = ("variance", "noise_variance")
+
     def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Normal":
         """Precisions add, and the mean moves by the observation's share of the total.
 
@@ -47,8 +49,7 @@ class Normal(Conjugate):
     def sd(self) -> Floats:
         return np.sqrt(self.variance)
 
-    def draw(self, draws: Draws) -> Floats:
-        draws = draws.one_for_each(*self.parameters)
+    def sample(self, draws: Draws) -> Floats:
         return self.mean + self.sd * draws.normal("belief")
 
     def quantile(self, probability: float | Floats) -> Floats:

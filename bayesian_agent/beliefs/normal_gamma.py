@@ -24,6 +24,8 @@ class NormalGamma(Conjugate):
     shape: Floats
     rate: Floats
 
+    not_negative = ("count", "shape", "rate")
+
     def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "NormalGamma":
         """The mean moves as a running average does, and the surprise adds to the noise."""
         count = self.count + weight
@@ -53,8 +55,7 @@ class NormalGamma(Conjugate):
     def sd(self) -> Floats:
         return np.sqrt(self.rate / (self.count * (self.shape - 1)))
 
-    def draw(self, draws: Draws) -> Floats:
-        draws = draws.one_for_each(*self.parameters)
+    def sample(self, draws: Draws) -> Floats:
         precision = np.exp(draws.log_gamma(self.shape, "precision")) / self.rate
         return self.mean + draws.normal("belief") / np.sqrt(self.count * precision)
 

@@ -37,9 +37,6 @@ def batch(options: Namespace, request: Request) -> None:
         files.append(plot)
     elif plot:
         raise UserError(f"--plot {plot}: expected {listed([*_PICTURES, 'a folder'], 'or')}")
-    if plot:
-        # Files need no backend, and matplotlib will not load if this names one that is missing.
-        os.environ.pop("MPLBACKEND", None)
 
     with redirect_stdout(sys.stderr):  # what a student's agent prints stays out of the results
         work = _prepared(request, workers)

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import os
+import sys
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from bayesian_agent.errors import UserError, check_memory, match_name
 from bayesian_agent.request import Request
@@ -16,6 +19,7 @@ from bayesian_agent.text import printable, spelled
 from bayesian_agent.version import __version__
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import FigureBase
 
     from bayesian_agent.study.plots import Sheet
@@ -51,13 +55,26 @@ class Result(Report):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"tables": partial(list, list(self.tables()))}
 
-    def plot(self, name: str | None = None) -> "Sheet":
-        """One of `figures` by name, or all of them together, as a matplotlib Figure."""
+    @overload
+    def plot(self, name: str | None = None) -> "Sheet": ...
+    @overload
+    def plot(self, name: str | None = None, *, ax: "Axes") -> "Axes": ...
+    def plot(self, name: str | None = None, *, ax: "Axes | None" = None) -> "Sheet | Axes":
+        """One of `figures` by name, or all of them together, as a matplotlib Figure.
+
+        With `ax`, the named figure, or else the first, is drawn into that Axes, which is returned.
+        """
+        _import_matplotlib()
+        from bayesian_agent.study.own_axes import draw_into
         from bayesian_agent.study.plots import sheet
 
         if not self.figures:
             raise UserError("this result has no figure to plot")
+        if not isinstance(name, str | None):
+            raise UserError("plot takes a figure's name, and an Axes as ax=")
         names = [match_name(name, self.figures, "figure")] if name else list(self.figures)
+        if ax is not None:
+            return draw_into(ax, self.figures, names[0])
         return sheet([self.figures[each] for each in names])
 
     def to_table(self) -> str:
@@ -104,6 +121,19 @@ class Result(Report):
     def _repr_html_(self) -> str:
         tables = "".join(table.html() for table in self.tables())
         return tables + "".join(f"<p>{escaped(finding)}</p>" for finding in self.findings)
+
+
+def _import_matplotlib() -> None:
+    """It will not load if MPLBACKEND names a backend that is missing, as Colab's is outside its
+    own Python. A Figure needs none, and one that is there still holds for the user's pyplot."""
+    if "matplotlib" in sys.modules or not (backend := os.environ.pop("MPLBACKEND", "")):
+        return
+    try:
+        import matplotlib
+    finally:
+        os.environ["MPLBACKEND"] = backend
+    with suppress(ValueError):
+        matplotlib.rcParams["backend"] = backend
 
 
 def as_json(document: Mapping[str, Any]) -> str:

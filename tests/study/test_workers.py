@@ -14,7 +14,7 @@ import multiprocessing, bayesian_agent as ba
 multiprocessing.set_start_method("spawn")
 class Mine:
     def choose(self, foods, energy, rng): return None
-ba.forage(Mine, runs=2, steps=2, jobs=2)
+print(ba.forage(Mine, runs=2, steps=2, jobs=2).rows[0]["agent"])
 """
 BUSY = """
 import multiprocessing, sys
@@ -32,15 +32,16 @@ def test_workers_exit_when_their_parent_is_killed(method):
         parent.communicate(timeout=30)  # the pipe stays open for as long as any worker lives
 
 
-def test_a_class_that_workers_cannot_import_is_named():
+def test_a_class_that_workers_cannot_import_is_sent_to_them():
     ran = subprocess.run([sys.executable, "-c", NOTEBOOK], capture_output=True, text=True)
-    last = ran.stderr.splitlines()[-1]
-    assert "UserError" in last and "'Mine'" in last and "FILE.py:Class" in last
+    assert (ran.stdout, ran.stderr) == ("Mine\n", "")
 
 
 def test_windows_gets_no_more_processes_than_it_allows(monkeypatch):
     asked = []
     monkeypatch.setattr(sys, "platform", "win32")
-    monkeypatch.setattr(workers, "_Pool", lambda n, **_: asked.append(n) or ThreadPoolExecutor(1))
+    monkeypatch.setattr(
+        workers, "ProcessPoolExecutor", lambda n, **_: asked.append(n) or ThreadPoolExecutor(1)
+    )
     assert list(workers.Workers(100).map(abs, range(100))) == list(range(100))
     assert asked == [61]
