@@ -125,10 +125,12 @@ class Student:
         """Wrap calls into the student's code, so that one that fails or hangs names its line."""
         return Watched(self.path)
 
-    def wrong_return(self, agent: Any, returned: object, expected: str) -> UserError:
+    def wrong_return(
+        self, agent: Any, returned: object, expected: str, method: str = "choose"
+    ) -> UserError:
         return UserError(
-            f"{self._where(agent.choose)}: {self.name}.choose returned {repr(returned)[:60]}. "
-            f"It must return {expected}."
+            f"{self._where(getattr(agent, method))}: {self.name}.{method} returned "
+            f"{repr(returned)[:60]}. It must return {expected}."
         )
 
     def _where(self, method: Any) -> str:

@@ -11,6 +11,12 @@ from bayesian_agent.ui.canvas import Canvas, Span, styled
 from bayesian_agent.ui.glyphs import cells, shortened, width_of
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+_LARGE_ORDER = "0123456789+-."
+_LARGE = (
+    "█▀█ ▄█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█  ▄         ",
+    "█ █  █  █▀▀ ▀▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█ ▀█▀ ▀▀▀    ",
+    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀          ▀ ",
+)
 _WORD = re.compile(r"\n|[^ \n]+(?: ± [^ \n]+)? *| +")  # "2.5 ± 0.9" counts as one
 
 
@@ -86,6 +92,16 @@ def paragraph(canvas: Canvas, *spans: Span) -> int:
     return min(len(lines), canvas.height)
 
 
+def large_number(canvas: Canvas, y: int, text: str, style: str = "") -> None:
+    """Centred, and three rows tall where the terminal has the blocks for that."""
+    if not (canvas.unicode and set(text) <= set(_LARGE_ORDER)):
+        canvas.put_centred(y + 1, text, f"bold {style}")
+        return
+    starts = [4 * _LARGE_ORDER.index(character) for character in text]
+    for row, shapes in enumerate(_LARGE, y):
+        canvas.put_centred(row, " ".join(shapes[x : x + 3] for x in starts), style)
+
+
 def bar(fraction: float, width: int, track: str = " ") -> str:
     """`width` characters, filled from the left to the nearest eighth of one."""
     whole, eighths = divmod(round(_within(fraction, 0, 1) * max(width, 0) * 8), 8)
@@ -118,7 +134,8 @@ class Axis:
         """Write round values along a row, each over its place; only whole ones, if asked."""
         free = 0
         ticks = [tick for tick in self.ticks(canvas.width // 5) if not (whole and tick % 1)]
-        for tick in ticks if len(ticks) > 1 else (self.low, self.high):
+        ends = [self.low, *[0] * (self.low < 0 < self.high), self.high]
+        for tick in ticks if len(ticks) > 1 else ends:
             text = brief(tick)
             x = min(self.place(tick, canvas.width) - len(text) // 2, canvas.width - len(text))
             if max(x, 0) >= free:

@@ -3,7 +3,9 @@ from itertools import islice
 
 import pytest
 
+import bayesian_agent as ba
 from bayesian_agent.api import open_show
+from bayesian_agent.errors import UserError
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.request import Request
 from bayesian_agent.ui.canvas import Canvas
@@ -21,8 +23,8 @@ def drawn(show, step, moves=None, size=(80, 22), truth=False, **terminal):
 
 
 def test_the_prior_on_screen_is_the_one_in_use():
-    lines = drawn(show_of(prior_mean=1.5, prior_variance=0.01), 0).splitlines()[1:13]
-    assert all(" 0   +1.5 " in line and line.count("━") <= 2 for line in lines)
+    lines = drawn(show_of(prior_mean=1.5, prior_variance=0.01), 0).splitlines()[3:15]
+    assert all(" 0  +1.5 " in line and line.count("━") <= 2 for line in lines)
 
 
 def test_a_meal_is_explained_with_its_update():
@@ -30,7 +32,34 @@ def test_a_meal_is_explained_with_its_update():
     step = next(number for number, frame in enumerate(show.frames({})) if frame.event)
     text = drawn(show, step)
     assert "Went for ● red: hoped for +6.3" in text
-    assert "Ate ● red +3.0: belief +0.0 ± 3.2 → +2.7 ± 1.0" in text
+    assert "Ate ● red +3.0: guess +0.0 → +2.7, bar 12.4 → 3.7 wide." in text
+
+
+def test_a_meals_value_rises_from_its_cell_and_the_old_bar_shrinks_away():
+    show = show_of(foods="red circle:3:0", noise_sd=1, max_foods=1, spawn_rate=0, sight=50)
+    step = next(number for number, frame in enumerate(show.frames({})) if frame.event)
+    screens = [drawn(show, step + age).splitlines() for age in (0, 2, 6)]
+    rows = [[y for y, line in enumerate(lines[:17]) if "+3.0" in line[:32]] for lines in screens]
+    assert rows[1] == [rows[0][0] - 1] and rows[2] == []
+    lost = ["".join(lines).count("░") for lines in screens]
+    assert lost[0] > lost[1] > lost[2] == 0
+
+
+def test_hunger_and_death_are_announced_and_regret_ends_at_the_batchs_figure():
+    changes = {"prior_mean": -50, "steps": 130}  # too gloomy to eat
+    show = show_of(**changes)
+    assert "dies in" not in drawn(show, 10)
+    assert "dies in 20" in drawn(show, 80) and "STARVING" in drawn(show, 80)
+    assert "STARVED" in drawn(show, 100) and "plays on" in drawn(show, 100)
+    [row] = ba.forage("thompson", seed=7, run=0, **changes).rows
+    assert f"regret {row['regret']:.1f}:" in drawn(show, 999)
+
+
+@pytest.mark.parametrize("size", [(80, 22), (160, 43)])
+def test_side_by_side_boards_show_food_that_lies_beyond_them(size):
+    show = show_of(agents=("thompson", "ucb", "greedy"), foods="red star:1", max_foods=9)
+    boards = "".join(drawn(show, 0, size=size).splitlines()[1:18])
+    assert boards.count("★") == 3 * 9
 
 
 def test_the_truth_is_hidden_until_asked_for():
@@ -39,7 +68,7 @@ def test_the_truth_is_hidden_until_asked_for():
 
 
 def test_without_colour_each_food_has_its_own_letter_and_its_colour_in_words():
-    lines = drawn(show_of(), 0, colour=False, unicode=False).splitlines()[1:13]
+    lines = drawn(show_of(), 0, colour=False, unicode=False).splitlines()[3:15]
     assert [line[33] for line in lines] == list("abcdefghijkl")
     assert "a red circle" in lines[0] and "l blue triangle" in lines[11]
 
@@ -95,4 +124,48 @@ def test_a_large_count_keeps_clear_of_its_name_and_misses_are_counted():
     canvas = Canvas(80, 22)
     show.view(last.state, canvas, True, False)
     assert re.search(r"coin 2 +11\d\d ", canvas.text())
-    assert "truth, outside 2 of 2" in canvas.text()  # no Beta interval reaches 0 or 1
+    assert "missed 2 of 2" in canvas.text()  # no Beta interval reaches 0 or 1
+    assert sum(line.endswith("!") for line in canvas.text().splitlines()) == 2
+
+
+def test_each_round_of_a_short_game_is_a_run_of_the_batch():
+    show = show_of("pair", steps=2).for_hand()
+    moves = {number: ("stay", "left", "right")[number % 3] for number in range(1, 60)}
+    *_, last = show.frames(moves)
+    game = last.state.game
+    assert [(pick.round, pick.kind) for pick in game.picks] == [divmod(n, 2) for n in range(40)]
+    assert game.totals["you"] == pytest.approx(sum(pick.reward for pick in game.picks))
+    rows = ba.forage("ucb", world="pair", steps=2, seed=7, runs=21, rows="per-run").rows[1:]
+    won = [row["final_energy"] - 10 for row in rows]
+    assert [scores["ucb"] for scores in game.scores] == pytest.approx(won)
+    assert f"ucb {sum(won):.0f}" in last.ending
+
+
+def test_during_a_round_the_screen_is_the_same_whatever_the_agent_believes():
+    moves = {1: "left", 2: "right", 3: "left"}
+    shows = [show_of("pair", ("greedy",), prior_mean=mean).for_hand() for mean in (-99, 99)]
+    assert drawn(shows[0], 3, moves) == drawn(shows[1], 3, moves)
+    assert "regret" not in drawn(show_of("buffet").for_hand(), 1, {1: "stay"})
+
+
+class Sure:
+    def choose(self, foods, energy, rng):
+        return foods[0]
+
+    def show_belief(self, kind):
+        return (1.5, 0.01) if kind == "red circle" else (-2, 1)
+
+
+def test_a_students_own_beliefs_are_drawn():
+    text = drawn(show_of(agents=(Sure,)), 30)
+    assert "Its own beliefs" in text and text.count("+1.5 ") == 1 and text.count(" -2.0 ") >= 11
+
+
+@pytest.mark.parametrize("answer", [None, 3, (1, -1), (float("nan"), 1), ("1", "2"), (1, 2, 3)])
+def test_a_wrong_belief_from_a_student_is_named(answer):
+    class Wrong(Sure):
+        def show_belief(self, kind):
+            return answer
+
+    with pytest.raises(UserError, match=r"line \d+: Wrong.show_belief returned"):
+        drawn(show_of(agents=(Wrong,)), 0)

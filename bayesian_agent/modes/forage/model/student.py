@@ -1,10 +1,12 @@
 """A student's class as a policy."""
 
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from bayesian_agent.beliefs import Normal
 from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
@@ -81,6 +83,22 @@ class StudentPolicy(Policy):
             for body in births.body.tolist():
                 self._agents.pop(body, None)
                 self._born_at[body] = births.tick
+
+    def own_beliefs(self, body: int) -> Normal | None:
+        """What the agent's optional `show_belief` says of each kind. Only the screen asks."""
+        with self.student.blamed():
+            agent = self._agent(body)[0]
+            if not hasattr(agent, "show_belief"):
+                return None
+            answers = [agent.show_belief(name) for name in self.names]
+        for answer in answers:
+            match answer:
+                case (Real(), Real()) if abs(answer[0]) < 1e100 and 0 <= answer[1] < 1e100:
+                    continue
+            expected = "a finite (mean, sd), with an sd of 0 or more"
+            raise self.student.wrong_return(agent, answer, expected, "show_belief")
+        means, sds = np.array(answers, float).T
+        return Normal(means, sds**2, np.zeros_like(sds))
 
     def _agent(self, body: int) -> tuple[Any, np.random.Generator]:
         if body not in self._agents:

@@ -1,6 +1,7 @@
 """The forager on the screen: one run of the same simulations that a batch uses."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
 from bayesian_agent.errors import UserError
@@ -8,21 +9,26 @@ from bayesian_agent.modes.forage.model.comparison import Comparison
 from bayesian_agent.modes.forage.model.hand import Hand
 from bayesian_agent.modes.forage.model.simulation import Simulation, is_planner
 from bayesian_agent.modes.forage.model.terrain import MOVES, terrain_of
+from bayesian_agent.modes.forage.screen.close_up import CloseUp
+from bayesian_agent.modes.forage.screen.facts import facts_of
 from bayesian_agent.modes.forage.screen.frames import YOU, ForageFrame, Recorder, Snapshot
+from bayesian_agent.modes.forage.screen.game_view import final_score
+from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Game, is_short_game
 from bayesian_agent.modes.forage.screen.view import View
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.mode import Study
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.history import History
-from bayesian_agent.ui.show import About, Frame, Move, Show
+from bayesian_agent.ui.show import About, Frame, Move, Show, TakenBack, Zoom
 
 _IDEA = (
-    "The forager does not know what each food is worth. It holds a belief about each kind, drawn "
-    "as a 95% interval, and every meal narrows one. Tasting an unknown food may poison it; never "
-    "tasting may starve it. Regret is the energy that it is behind an oracle who knows the truth."
+    "The forager does not know what each food is worth. Its belief about each kind is drawn as a "
+    "bar, which it is 95% sure holds the truth, and meals narrow it. Tasting an unknown food may "
+    "poison it; never tasting may starve it. Regret is the energy that it is behind an oracle who "
+    "knows the truth. Press z to see Bayes' rule at work on one meal."
 )
-
+_RIVALS = ("thompson", "ucb", "greedy")
 
 # Once every forager on screen has starved, its oracle plays on at this many steps a frame.
 _FAST_FORWARD = 25
@@ -35,27 +41,47 @@ class ForageShow(Show[ForageFrame]):
         [self.condition] = study.conditions
         self.study, self.crowd, self.with_you = study, crowd, with_you
         self.settings = settings = self.condition.settings
-        names = [YOU] * with_you + list(self.condition.agents)
+        self.in_rounds = with_you and is_short_game(settings)
+        self.agents = dict(self.condition.agents)
+        if self.in_rounds:
+            self.agents |= {rival: rival for rival in _RIVALS}
+        names = [YOU] * with_you + list(self.agents)
         self._view = View(settings, names)
+        self._one_key = not settings.grid and len(settings.kinds) == 2
+        pointing = "←→ choose an arm" if self._one_key else "↑↓ point, enter eats"
         self.about = About.of(
             study,
             showing=names,
             agents=[a for a in study.mode.agents if not (settings.must_eat and is_planner(a))],
-            rivals=crowd if settings.mixed else ["thompson", "ucb", "greedy"],
+            rivals=crowd if settings.mixed else _RIVALS,
             idea=_IDEA,
-            speed=8,
-            arrows="arrows walk, and eat what you step on"
-            if settings.grid
-            else "↑↓ point, enter eats",
+            speed=1 if is_short_game(settings) else 8,
+            arrows="arrows walk and eat" if settings.grid else pointing,
         )
 
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[ForageFrame]]:
-        condition = self.condition
-        comparison = Comparison(self.settings, condition.agents, condition.seed, condition.runs[:1])
-        names = list(condition.agents)
+        upcoming = map(moves.get, count(1))  # lazy, so that each is read only when it is due
+        first = self.condition.runs[0]
+        if not self.in_rounds:
+            yield from self._run(first, upcoming, None)
+            return
+        game = Game()
+        for number in range(ROUNDS):
+            # Not the first run, in which the player may just have watched the agent.
+            for frame in self._run(first + 1 + number, upcoming, replace(game, round=number)):
+                game = frame.state.game or game
+                ending = final_score(game) if len(game.scores) == ROUNDS else ""
+                yield replace(frame, label=f"round {number + 1}", ending=ending)
+            next(upcoming)  # the key that starts the next round
+
+    def _run(
+        self, run: int, upcoming: Iterator[Move | None], game: Game | None
+    ) -> Iterator[Frame[ForageFrame]]:
+        settings = self.settings
+        comparison = Comparison(settings, self.agents, self.condition.seed, range(run, run + 1))
         by_simulation = {each.simulation: name for name, each in comparison.entrants.items()}
         recorders = [
-            Recorder(simulation, names if self.settings.mixed else [name])
+            Recorder(simulation, list(self.agents) if settings.mixed else [name])
             for simulation, name in by_simulation.items()
         ]
         hand = None
@@ -70,16 +96,24 @@ class ForageShow(Show[ForageFrame]):
         histories = self._extended({}, comparison)
         snapshots = [recorder.snapshot() for recorder in recorders]
         tick, cursor, event = 0, 0, False
-        for number in count(1):
+        while True:
             ending = self._ending(snapshots, histories) if comparison.finished else ""
-            yield Frame(ForageFrame(snapshots, histories, cursor), f"step {tick}", event, ending)
+            if game and ending:
+                gains = {each.me.agent: each.me.energy - settings.energy for each in snapshots}
+                game = replace(game, scores=(*game.scores, gains))
+            yield Frame(
+                ForageFrame(snapshots, histories, cursor, game), f"step {tick}", event, ending
+            )
             if ending:
                 return
-            move = moves.get(number) if hand and snapshots[0].alive else None
-            event = False
-            if not self.settings.grid and move not in (None, "stay"):
+            move, event = next(upcoming), False
+            if not (hand and snapshots[0].alive):
+                move = None
+            if self._one_key and move in ("left", "right"):
+                cursor = int(move == "right")
+            elif not settings.grid and move not in (None, "stay"):
                 cursor += 1 if move in ("down", "right") else -1
-                cursor %= len(self.settings.kinds)
+                cursor %= len(settings.kinds)
                 continue
             if hand:
                 hand.send_to(None if move is None else self._cell_after(snapshots[0], move, cursor))
@@ -94,6 +128,8 @@ class ForageShow(Show[ForageFrame]):
                         event |= watchers[simulation].note(step, by_hand)
                 histories = self._extended(histories, comparison)
             snapshots = [recorder.snapshot() for recorder in recorders]
+            if game and (bite := snapshots[0].bite):
+                game = game.after(bite.kind, bite.energy, bool(move), isinstance(move, TakenBack))
 
     def _extended(
         self, histories: dict[str, dict[str, History]], comparison: Comparison
@@ -130,6 +166,12 @@ class ForageShow(Show[ForageFrame]):
     def view(self, state: ForageFrame, canvas: Canvas, truth: bool, by_hand: bool) -> None:
         self._view.draw(canvas, state, truth, by_hand)
 
+    def close_up(self, state: ForageFrame, canvas: Canvas, zoom: Zoom) -> None:
+        CloseUp(self.settings, state.snapshots[0], self._view.looks(canvas), zoom).draw(canvas)
+
+    def facts(self, state: ForageFrame) -> dict[str, str]:
+        return facts_of(state, self.settings)
+
     def for_hand(self) -> "ForageShow":
         if self.settings.breeding:
             raise UserError("Foragers here are born and die, so there is no one of them to play.")
@@ -139,5 +181,7 @@ class ForageShow(Show[ForageFrame]):
         return state.snapshots[0].alive
 
     def refusal(self, state: ForageFrame, move: Move) -> str:
+        if state.game and state.game.round_is_over:
+            return "" if move == "stay" else "This round is over. Press space."
         blocked = self._cell_after(state.snapshots[0], move, state.cursor) < 0
         return "There is no way through there." if blocked else ""

@@ -1,27 +1,42 @@
 """What a frame holds, and the recorder that reads it off a simulation after each step."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
-from bayesian_agent.beliefs import Conjugate
-from bayesian_agent.modes.forage.model.knowledge import InEnergy
+from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.modes.forage.model.messages import Reason
 from bayesian_agent.modes.forage.model.scoring import covers
 from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation
+from bayesian_agent.modes.forage.model.student import StudentPolicy
+from bayesian_agent.modes.forage.screen.rounds import Game
 from bayesian_agent.ui.history import History
 
 YOU = "you"  # the name of a forager that is played by hand
+_RECENT = 100
 
 
 class Bite(NamedTuple):
+    """The forager's last meal, with the belief that is drawn for that food."""
+
     tick: int
     kind: int
+    cell: int
     energy: float
-    before: tuple[float, float]  # the belief's mean and sd
-    after: tuple[float, float]
+    before: Belief
+    after: Belief
+
+
+class Learned(NamedTuple):
+    """One use of Bayes' rule, in the belief's own units."""
+
+    tick: int
+    energy: float
+    prior: Conjugate
+    posterior: Conjugate
 
 
 class Body(NamedTuple):
@@ -43,14 +58,19 @@ class Snapshot:
     target: int | None  # the cell that it is walking to
     context: int
     region: int
-    belief: Conjugate | InEnergy  # these three have an entry for each kind
+    belief: Belief  # as drawn, in energy; this and the next three have an entry for each kind
+    built_in: Conjugate  # in its own units
     counts: Ints
     truth: Floats
+    is_own: bool  # whether `belief` is one that a student's agent keeps for itself
+    inherited: tuple[float, float]  # the optimism and doubt of its prior
     reason: Reason | None  # None before the first step, and after a move by hand
     decided_at: int
     bite: Bite | None
+    recent: bytes  # the kinds of its latest meals, oldest first
+    learned: dict[int, Learned]  # from the latest meal of each kind, its tribe's included
 
-    @property
+    @cached_property
     def missed(self) -> Bools:
         """The foods that it has tasted, and whose interval does not hold the truth."""
         return (self.counts > 0) & ~covers(self.belief, self.truth)
@@ -62,6 +82,7 @@ class ForageFrame:
     # By figure ("energy", "regret", "population"), and then by agent.
     histories: dict[str, dict[str, History]]
     cursor: int  # the plate that a user playing without a grid is pointing at
+    game: Game | None = None  # where a short game is played by hand
 
 
 class Recorder:
@@ -69,10 +90,14 @@ class Recorder:
 
     def __init__(self, simulation: Simulation, names: list[str], is_yours: bool = False) -> None:
         self.simulation, self.names, self.is_yours = simulation, names, is_yours
-        self.body = 0
+        self._follow(0)
+
+    def _follow(self, body: int) -> None:
+        self.body, self.decided_at, self.recent = body, 0, b""
         self.reason: Reason | None = None
-        self.decided_at = 0
         self.bite: Bite | None = None
+        self.learned: dict[int, Learned] = {}
+        self.own = self._own_beliefs()
 
     def note(self, step: ForageStep, by_hand: bool) -> bool:
         """Keep the step's reasons. Returns whether it is worth stopping at: a meal or a death."""
@@ -80,24 +105,36 @@ class Recorder:
         if step.observation.status.deciding[body]:
             self.reason = None if by_hand else step.decision.reason(body)
             self.decided_at = step.tick
-        for update in step.lesson:
-            for meal in (update.meals.body == body).nonzero()[0]:
-                at = (simulation.knowledge.region_of(update.meals.cell[meal]), meal)
-                beliefs = (
-                    simulation.knowledge.in_energy(each[at])
-                    for each in (update.before, update.after)
-                )
-                before, after = ((float(belief.mean), float(belief.sd)) for belief in beliefs)
-                kind, energy = int(update.meals.kind[meal]), float(update.meals.energy[meal])
-                self.bite = Bite(step.tick, kind, energy, before, after)
+        self._note_meals(step)
         ate = self.bite is not None and self.bite.tick == step.tick
         births = step.outcome.births
         replaced = births is not None and body in births.body
         died = bool(step.outcome.alive[body]) and (replaced or not simulation.foragers.alive[body])
         if died and simulation.foragers.alive.any() and not self.is_yours:
-            self.body = int(simulation.foragers.energy.argmax())
-            self.reason = self.bite = None
+            self._follow(int(simulation.foragers.energy.argmax()))
         return ate or died
+
+    def _note_meals(self, step: ForageStep) -> None:
+        knowledge = self.simulation.knowledge
+        own_before, self.own = self.own, self._own_beliefs()
+        for update in step.lesson:
+            meals = update.meals
+            for meal in ((meals.body - self.body) % knowledge.learners == 0).nonzero()[0]:
+                kind, cell = int(meals.kind[meal]), int(meals.cell[meal])
+                energy, at = float(meals.energy[meal]), (knowledge.region_of(cell), meal)
+                prior, posterior = update.before[at].map(float), update.after[at].map(float)
+                self.learned[kind] = Learned(step.tick, energy, prior, posterior)
+                if meals.body[meal] == self.body:
+                    before, after = knowledge.in_energy(prior), knowledge.in_energy(posterior)
+                    if own_before and self.own:
+                        before, after = own_before[kind], self.own[kind]
+                    self.bite = Bite(step.tick, kind, cell, energy, before, after)
+                    self.recent = self.recent[1 - _RECENT :] + bytes([kind])
+
+    def _own_beliefs(self) -> Normal | None:
+        simulation = self.simulation
+        policy = simulation.agent.policies[simulation.foragers.strategy[self.body]]
+        return policy.own_beliefs(self.body) if isinstance(policy, StudentPolicy) else None
 
     def snapshot(self) -> Snapshot:
         simulation, body = self.simulation, self.body
@@ -120,6 +157,7 @@ class Recorder:
         every_kind, who, where, when = map(
             np.array, (range(knowledge.kinds), body, me.cell, context)
         )
+        built_in = knowledge.table[at].map(np.copy)
         return Snapshot(
             me=me,
             alive=bool(foragers.alive[body]),
@@ -130,10 +168,15 @@ class Recorder:
             target=world.target_of(body),
             context=context,
             region=region,
-            belief=knowledge.in_energy(knowledge.table[at].map(np.copy)),
+            belief=self.own or knowledge.in_energy(built_in),
+            built_in=built_in,
+            is_own=self.own is not None,
+            inherited=(float(foragers.optimism[body]), float(foragers.doubt[body])),
             counts=knowledge.count[at].copy(),
             truth=simulation.nature.mean(every_kind, who, where, when, foragers.tick),
             reason=self.reason,
             decided_at=self.decided_at,
             bite=self.bite,
+            recent=self.recent,
+            learned=dict(self.learned),
         )

@@ -8,16 +8,24 @@ import numpy as np
 
 from bayesian_agent.arrays import Ints
 from bayesian_agent.modes.forage.model.nature import CONTEXT_NAMES
-from bayesian_agent.modes.forage.model.terrain import Maze, regions_of, terrain_of
+from bayesian_agent.modes.forage.model.terrain import regions_of, terrain_of
 from bayesian_agent.modes.forage.screen.frames import Snapshot
-from bayesian_agent.modes.forage.screen.looks import Look, agent_colour
+from bayesian_agent.modes.forage.screen.gauges import hunger
+from bayesian_agent.modes.forage.screen.looks import (
+    Look,
+    agent_colour,
+    digits_of,
+    gain_colour,
+    signed,
+)
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas
 
 # Columns and rows to a cell, largest first. A terminal's characters are twice as tall as wide.
-_SCALES = ((4, 2), (2, 1), (1, 1))
+_SCALES = ((4, 2), (3, 2), (2, 1), (1, 1))
 _SEASONS = ("spring", "summer", "autumn", "winter")
 _LONGEST_PATH = 60
+_RISE_STEPS = 6  # for which a meal's value floats above its cell
 
 
 class Ground:
@@ -53,8 +61,13 @@ class Ground:
             words.append(f"region {snapshot.region}")
         return " · ".join(words)
 
-    def draw(self, canvas: Canvas, snapshot: Snapshot, looks: list[Look]) -> None:
-        """A grid that does not fit scrolls, to keep the forager in the middle."""
+    def draw(
+        self, canvas: Canvas, snapshot: Snapshot, looks: list[Look], rim: Canvas | None = None
+    ) -> None:
+        """A grid that does not fit scrolls, to keep the forager in the middle.
+
+        Food that has scrolled off is drawn on `rim`, which is the canvas with its frame.
+        """
         terrain = self.terrain
         wide, tall = self.scale(canvas.width, canvas.height)
         across, down = canvas.width // wide, canvas.height // tall
@@ -62,30 +75,40 @@ class Ground:
         left = max(0, min(x - across // 2, terrain.width - across))
         top = max(0, min(y - down // 2, terrain.height - down))
 
-        def put(cell: int, glyph: str, style: str, bracket: str = "") -> None:
+        def place(cell: int) -> tuple[int, int]:
             column = (int(terrain.x[cell]) - left) * wide + (wide - 1) // 2
-            row = (int(terrain.y[cell]) - top) * tall
-            canvas.put(column, row, glyph, style)
-            if bracket and wide > 2:
-                canvas.put(column - 1, row, bracket[0], "bold")
-                canvas.put(column + 1, row, bracket[1], "bold")
+            return column, (int(terrain.y[cell]) - top) * tall
 
         window = np.s_[top : top + down, left : left + across]
         self._floor(canvas, snapshot, window, (x - left, y - top), (wide, tall))
         for cell in self._path(snapshot):
-            put(cell, "∙" if canvas.unicode else "*", "bold cyan")
-        stops = self._stops(snapshot)
+            canvas.put(*place(cell), "∙" if canvas.unicode else "*", "bold cyan")
+        for cell in self._stops(snapshot):  # brackets, since reversing a square splits it in two
+            column, row = place(cell)
+            canvas.put(column - 1, row, "[ ]", "bold")
         for cell, kind in snapshot.foods:
-            glyph, _, style = looks[kind]
-            if cell in stops:
-                put(cell, glyph, f"{style} {'reverse' if cell == stops[0] else 'underline'}", "[]")
+            (column, row), (glyph, _, style) = place(cell), looks[kind]
+            if rim:
+                column, row = min(max(column, -1), canvas.width), min(max(row, -1), canvas.height)
+                rim.put(column + 1, row + 1, glyph, style)
             else:
-                put(cell, glyph, style)
+                canvas.put(column, row, glyph, style)
         for other in snapshot.others:
-            put(
-                other.cell, other.agent[0].upper(), f"bold {agent_colour(other.agent, self.agents)}"
-            )
-        put(snapshot.me.cell, "@" if snapshot.alive else "†", "bold reverse")
+            colour = agent_colour(other.agent, self.agents)
+            canvas.put(*place(other.cell), other.agent[0].upper(), f"bold {colour}")
+        if (bite := snapshot.bite) and (age := snapshot.tick - bite.tick) < _RISE_STEPS:
+            self._rise(canvas, place(bite.cell), bite.energy, age)
+        colour = hunger(self.settings, snapshot).colour
+        glyph = "@" if snapshot.alive else "†"
+        canvas.put(*place(snapshot.me.cell), glyph, f"bold reverse {colour}")
+
+    def _rise(self, canvas: Canvas, start: tuple[int, int], energy: float, age: int) -> None:
+        """A meal's value floats away from its cell: upward, unless that is off the board."""
+        (column, row), text = start, signed(energy, digits_of(self.settings))
+        height = 1 + age // 2
+        style = f"bold {gain_colour(energy)}" + " reverse" * (age < _RISE_STEPS // 2)
+        column = max(0, min(column - len(text) // 2, canvas.width - len(text)))
+        canvas.put(column, max(row - height, 0) if row else height, text, style)
 
     def _floor(
         self,
@@ -130,9 +153,7 @@ class Ground:
         return [reason.chosen.cell] if still_going else []
 
     def _path(self, snapshot: Snapshot) -> Iterator[int]:
-        """The way through those stops, where it is not obvious."""
-        if not (isinstance(self.terrain, Maze) or (snapshot.reason and snapshot.reason.planned)):
-            return
+        """The way through those stops."""
         cell: Ints = np.array([snapshot.me.cell])
         for stop in self._stops(snapshot):
             for _ in range(_LONGEST_PATH):

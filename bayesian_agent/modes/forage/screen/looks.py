@@ -1,12 +1,18 @@
 """How each food and each agent is drawn on this terminal."""
 
+import math
 import string
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.model.truth import usual_size
+from bayesian_agent.modes.forage.screen.frames import YOU
+from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import COLOURS, Span
 from bayesian_agent.ui.charts import SERIES_COLOURS
+from bayesian_agent.ui.widgets import Axis
 
 SHAPES = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "star": "★"}
 # Capitals are for other foragers. Past these, letters repeat.
@@ -45,7 +51,35 @@ def _word(name: str, known: dict[str, str] | tuple[str, ...]) -> str:
 
 
 def agent_colour(agent: str, agents: list[str]) -> str:
-    return SERIES_COLOURS[agents.index(agent) % len(SERIES_COLOURS)]
+    """An agent keeps its colour when the user joins in."""
+    if agent == YOU:
+        return "white"
+    return SERIES_COLOURS[(agents.index(agent) - (YOU in agents)) % len(SERIES_COLOURS)]
+
+
+def worth_axis(settings: ForageSettings) -> Axis:
+    """Symmetric, so that it gives away no more of the truth than its scale."""
+    meals = meals_of(settings)
+    reach = math.ceil(usual_size(settings) + settings.drift + settings.relief + 1)
+    if settings.meal == "risky":
+        return Axis(meals.lowest, meals.highest)
+    return Axis(max(-reach, meals.lowest), min(reach, meals.highest))
+
+
+def digits_of(settings: ForageSettings) -> int:
+    axis = worth_axis(settings)
+    return 2 if axis.high - axis.low <= 2 else 1
+
+
+def food_word(settings: ForageSettings) -> str:
+    """What this world calls a thing to choose."""
+    if settings.truth == "drawn" or settings.chances:
+        return "coin" if settings.meal == "risky" else "arm"
+    return "food"
+
+
+def gain_colour(energy: float) -> str:
+    return "green" if energy > 0 else "red"
 
 
 def signed(value: float, digits: int = 1) -> str:

@@ -1,11 +1,41 @@
-"""The answer to "why did it do that?", in words, from the reasons that the step recorded."""
+"""The screen's words: what the forager wants, and why it did what it did."""
 
+from bayesian_agent.beliefs import Belief
 from bayesian_agent.modes.forage.model.messages import Option
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
-from bayesian_agent.modes.forage.screen.looks import Look, signed
+from bayesian_agent.modes.forage.screen.looks import Look, food_word, gain_colour, signed
+from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.selectors import selector_named
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Span
+
+
+def question(settings: ForageSettings, is_yours: bool) -> list[Span]:
+    """What the agent wants, in one line."""
+    word = food_word(settings)
+    if not settings.grid:
+        who, learns = ("You pick", "learn") if is_yours else ("It picks", "learns")
+        thing = "slot-machine arm" if word == "arm" else word
+        return [
+            (f"Which {thing} pays best? ", "bold"),
+            f"{who} one a step, and {learns} by trying.",
+        ]
+    twists = [
+        (
+            settings.breeding,
+            "Which way of choosing spreads? ",
+            "The well fed breed; the hungry die.",
+        ),
+        (settings.drift, "Which foods are good this season? ", "Old meals go out of date."),
+        (settings.relief, "Which foods are good here? ", "Their worth varies from place to place."),
+        (settings.context != "none", "Which foods are good now? ", "Best and worst trade places."),
+        (settings.pooling, "Which foods are worth eating? ", "The foragers share what they taste."),
+    ]
+    who = "You (@)" if is_yours else "The forager @"
+    stakes = "taste to learn" + ", or starve" * settings.mortal
+    usual = (f"Which {word}s are worth eating? ", f"{who} must {stakes}.")
+    asked, why = next(((asked, why) for holds, asked, why in twists if holds), usual)
+    return [(asked, "bold"), why]
 
 
 def decision(
@@ -14,20 +44,22 @@ def decision(
     reason = snapshot.reason
     if not snapshot.alive:
         return [(f"Starved at step {snapshot.tick}.", "bold")]
-    if reason is None:
-        if not snapshot.tick:
-            return ["Nothing tasted yet: every food has the same prior."]
-        return ["Your move." if snapshot.me.agent == YOU else "Now following this forager."]
-
     selector = selector_named(agent)
+    if reason is None:
+        if snapshot.me.agent == YOU:
+            return ["Your move."]
+        if snapshot.tick:
+            return ["Now following this forager."]
+        habit = f" To choose, {agent} {selector.about}." if selector else ""
+        return [f"Nothing tasted yet: each bar is a prior.{habit}"]
+
     verb = selector.verb if selector else "knows"
 
     def appraised(option: Option) -> list[Span]:
         words = f": {verb} {signed(option.score, digits)}"
-        if grid:
-            words += f", {counted(option.distance, 'step')} away"
         if option.worth != option.score:
-            words += f", worth {signed(option.worth, digits)}"
+            walk = counted(option.distance, "step")
+            words += f", which is {signed(option.worth, digits)} after walking {walk}"
         return [looks[option.kind].named, words + "."]
 
     chosen, others = reason.chosen, reason.others
@@ -49,7 +81,7 @@ def decision(
         return [f"Passed up all {len(others)} in sight. The best was ", *appraised(others[0])]
 
     ate = snapshot.bite is not None and snapshot.bite.tick == snapshot.tick
-    opening = "Went for " if ate else "Going for "
+    opening = ("Went for " if ate else "Going for ") if grid else "Chose "
     if reason.explored or reason.own_rule:
         how = "at random" if reason.explored else "by its own rule"
         return [opening, looks[chosen.kind].named, f", picked {how} from {len(others) + 1}."]
@@ -67,17 +99,20 @@ def decision(
     return spans
 
 
-def last_meal(snapshot: Snapshot, looks: list[Look], digits: int) -> list[Span]:
+def last_meal(snapshot: Snapshot, looks: list[Look], digits: int, word: str) -> list[Span]:
     if not (bite := snapshot.bite):
-        return [("No meal yet.", "dim")]
-    before, after = (
-        f"{signed(mean, digits)} ± {signed(sd, digits)[1:]}"
-        for mean, sd in (bite.before, bite.after)
-    )
+        return []
+    guess = " → ".join(signed(float(each.mean), digits) for each in (bite.before, bite.after))
+    width = " → ".join(bar_width(each, digits) for each in (bite.before, bite.after))
     fresh = "bold" if bite.tick == snapshot.tick else ""
     return [
-        ("Ate " if fresh else "Last meal ", fresh),
+        (("Ate " if fresh else "Last meal ") if word == "food" else "Paid by ", fresh),
         looks[bite.kind].named,
-        (f" {signed(bite.energy, digits)}: belief {before} → {after}", fresh),
-        (" (sd)", "dim"),
+        (f" {signed(bite.energy, digits)}", f"bold {gain_colour(bite.energy)}"),
+        (f": guess {guess}, bar {width} wide.", fresh),
     ]
+
+
+def bar_width(belief: Belief, digits: int) -> str:
+    low, high = belief.interval()
+    return signed(float(high - low), digits)[1:]

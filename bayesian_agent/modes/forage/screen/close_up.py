@@ -1,0 +1,199 @@
+"""The close-up: one meal's prior × likelihood = posterior, or the same meals from another prior."""
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats
+from bayesian_agent.beliefs import Belief, Conjugate
+from bayesian_agent.modes.forage.model import bayes_rule
+from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.knowledge import InEnergy
+from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.screen.belief_table import page_of
+from bayesian_agent.modes.forage.screen.formula import worked
+from bayesian_agent.modes.forage.screen.frames import Learned, Snapshot
+from bayesian_agent.modes.forage.screen.looks import Look, digits_of, food_word, signed
+from bayesian_agent.modes.forage.screen.what_if import priors_of, what_if
+from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.text import counted
+from bayesian_agent.ui.canvas import Canvas, Span
+from bayesian_agent.ui.charts import hills
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.show import Zoom
+from bayesian_agent.ui.widgets import Axis, bar, paragraph
+
+_PRIOR, _LIKELIHOOD, _POSTERIOR, _OTHER = "blue", "orange", "green", "magenta"
+_WORD_ROWS = 3
+
+
+def in_energy(settings: ForageSettings, belief: Conjugate) -> InEnergy:
+    meals = meals_of(settings)
+    units = (meals.offset, meals.scale) if FAMILIES[settings.belief].meal else (0.0, 1.0)
+    return InEnergy(belief, *units)
+
+
+class CloseUp:
+    def __init__(
+        self, settings: ForageSettings, snapshot: Snapshot, looks: list[Look], zoom: Zoom
+    ) -> None:
+        self.settings, self.snapshot, self.looks, self.zoom = settings, snapshot, looks, zoom
+        self.digits, self.now = digits_of(settings), in_energy(settings, snapshot.built_in)
+        self.meal = "meal" if food_word(settings) == "food" else "try"
+        place = zoom.focus % (len(looks) + 1)  # the first place follows the latest meal
+        self.follows = place == 0
+        self.kind = place - 1 if place else snapshot.bite.kind if snapshot.bite else 0
+
+    def draw(self, canvas: Canvas) -> None:
+        side = max(23, canvas.width // 4)
+        curves = canvas.region(1, 1, canvas.width - side - 3, canvas.height - _WORD_ROWS - 1)
+        words = canvas.region(1, canvas.height - _WORD_ROWS, canvas.width - 2)
+        named, other = self.looks[self.kind].named, None
+        title: list[Span]
+        if self.zoom.what_if and not self.settings.joint_regions:
+            leaning = "hopeful" if self.zoom.what_if > 0 else "gloomy"
+            title = [named, (f": what if every prior had been firmer, and more {leaning}?", "bold")]
+            other = what_if(self.settings, self.snapshot, self.zoom.what_if)
+            self._two_priors(curves, words, other[self.kind])
+        elif learned := self.snapshot.learned.get(self.kind):
+            title = [(f"What did one {self.meal} of ", "bold"), named, (" teach it?", "bold")]
+            title.append(f"  Step {learned.tick}.")
+            self._one_meal(curves, words, learned)
+        else:
+            title = [("What does it believe about ", "bold"), named, ("?", "bold")]
+            self._no_meal(curves, words)
+        canvas.line(1, 0, *title)
+        if self.zoom.what_if and other is None:
+            note = "What if is not available where regions share evidence. Try sharing=0."
+            words.put(0, 2, note.ljust(words.width), f"bold {_OTHER}")
+        elif self.snapshot.is_own:
+            note = "This is the built-in belief, not your agent's own."
+            words.put(0, 2, note.ljust(words.width), "bold")
+        self._chances(canvas.region(canvas.width - side, 1, side - 1, curves.height), other)
+
+    def _one_meal(self, canvas: Canvas, words: Canvas, learned: Learned) -> None:
+        _, energy, prior, posterior = learned
+        observed, meal = self._in_own_units(energy), signed(energy, self.digits)
+        axis = self._axis([prior, posterior], energy)
+        means = self._means(axis, canvas.width)
+        top, middle, bottom = self._panels(canvas, axis, 3)
+        self._belief(top, axis, prior, "prior", _PRIOR)
+        why = f"  how well each worth explains {meal}"
+        middle.line(0, 0, ("× likelihood", f"bold {_LIKELIHOOD}"), why)
+        likelihood = _heights(bayes_rule.log_likelihood(prior, observed, means))
+        hills(middle.region(0, 1), likelihood.tolist(), _LIKELIHOOD)
+        self._belief(bottom, axis, posterior, "= posterior", _POSTERIOR)
+        for y, line in enumerate(worked(prior, observed, posterior)):
+            words.put(0, y, line, "bold" if y else "")
+        shift = signed(float(self.now.offset)), signed(float(self.now.scale))[1:]
+        if (self.now.offset, self.now.scale) != (0, 1):
+            words.put(0, 2, "worth = {} + {} × that".format(*shift))
+        self._truth(bottom, axis, at_step=learned.tick)
+
+    def _no_meal(self, canvas: Canvas, words: Canvas) -> None:
+        belief = self.snapshot.built_in[self.kind]
+        axis = self._axis([belief])
+        top, middle, bottom = self._panels(canvas, axis, 3)
+        self._belief(top, axis, belief, "prior", _PRIOR)
+        middle.line(0, 0, ("× likelihood", f"bold {_LIKELIHOOD}"), "  waiting for a meal")
+        bottom.put(0, 0, "= posterior", f"bold {_POSTERIOR}")
+        paragraph(
+            words,
+            "The higher the curve, the more it believes in that worth. Press n for the next "
+            "meal, or ↑ ↓ for another.",
+        )
+        self._truth(top, axis)
+
+    def _two_priors(self, canvas: Canvas, words: Canvas, other: Conjugate) -> None:
+        settings, snapshot, kind = self.settings, self.snapshot, self.kind
+        priors = [priors_of(settings, snapshot, each)[kind] for each in (0, self.zoom.what_if)]
+        beliefs = [*priors, snapshot.built_in[kind], other]
+        axis = self._axis(beliefs)
+        panels = self._panels(canvas, axis, 4)
+        names = ("real prior", "other prior", "real, now", "other, now")
+        styles = (_PRIOR, _OTHER, _POSTERIOR, _OTHER)
+        for panel, belief, name, style in zip(panels, beliefs, names, styles, strict=True):
+            self._belief(panel, axis, belief, name, style)
+        guesses = [float(in_energy(settings, each).mean) for each in beliefs]
+        then, now = (signed(abs(guesses[i] - guesses[i + 1]), self.digits)[1:] for i in (0, 2))
+        meals = counted(int(snapshot.counts[kind]), "meal") + " here" * settings.spatial
+        apart = f"The guesses began {then} apart. After the same {meals}, they are {now} apart."
+        words.put(0, 1, apart, "bold")
+        words.put(0, 2, "The run is unchanged. With that prior it might have chosen other meals.")
+        self._truth(panels[2], axis)
+
+    def _belief(self, panel: Canvas, axis: Axis, belief: Conjugate, name: str, style: str) -> None:
+        worth = in_energy(self.settings, belief)
+        mean, low, high = (signed(float(x), self.digits) for x in (worth.mean, *worth.interval()))
+        panel.line(0, 0, (f"{name:12}", f"bold {style}"), "  guess ", (mean, "bold"))
+        panel.put(20 + len(mean), 0, f", 95% sure of {low} to {high}")
+        density = _heights(bayes_rule.log_density(belief, self._means(axis, panel.width)))
+        hills(panel.region(0, 1), density.tolist(), style)
+
+    def _panels(self, canvas: Canvas, axis: Axis, count: int) -> list[Canvas]:
+        """One above another, over one axis."""
+        rows = (canvas.height - 2) // count
+        axis.label(canvas, rows * count, "")
+        word = food_word(self.settings)
+        caption = f"the {word}'s worth; each curve is scaled to one height"
+        canvas.put_centred(rows * count + 1, caption, "dim")
+        return [canvas.region(0, index * rows, height=rows) for index in range(count)]
+
+    def _truth(self, panel: Canvas, axis: Axis, at_step: int | None = None) -> None:
+        if not self.zoom.truth:
+            return
+        settings, truth = self.settings, float(self.snapshot.truth[self.kind])
+        moves = settings.drift or settings.relief or settings.context != "none"
+        name = "truth now" if moves and at_step != self.snapshot.tick else "truth"
+        x, label = axis.place(truth, panel.width), f" {name} {signed(truth, self.digits)} "
+        panel.put(
+            panel.width - len(label) - 1 if x < panel.width / 2 else 0, 1, f"◆{label}", "bold"
+        )
+        for y in range(1, panel.height):
+            panel.put(x, y, "│" if y > 1 else "◆", "bold")
+
+    def _chances(self, canvas: Canvas, other: Conjugate | None) -> None:
+        beliefs: list[Belief] = [self.now] if other is None else [self.now, other]
+        chances = [bayes_rule.chance_of_best(belief) for belief in beliefs]
+        canvas.put(0, 0, "Chance it is the best", "bold")
+        canvas.line(0, 1, "▸ " if self.follows else "  ", (f"latest {self.meal}", "dim"))
+        longest = max(width_of(look.label) for look in self.looks)
+        names = min(longest, canvas.width - 4 - 5 * len(chances)) + 4
+        shown = page_of(len(self.looks), canvas.height - 3, self.kind)
+        pitch = 1 + (2 * len(shown) < canvas.height - 2)
+        most = chances[0].max()
+        for row, kind in enumerate(shown, 1):
+            y, (glyph, label, style) = 1 + row * pitch, self.looks[kind]
+            pointer = "▸ " if kind == self.kind and not self.follows else "  "
+            marked = f"{style} bold reverse" if kind == self.kind else style
+            canvas.line(0, y, pointer, (f"{glyph} ", style), (shortened(label, names - 4), marked))
+            canvas.put_right(names + 5, y, f"{chances[0][kind]:.0%}")
+            if other is None:
+                canvas.put(
+                    names + 6,
+                    y,
+                    bar(chances[0][kind] / max(most, 0.5), canvas.width - names - 6),
+                    style,
+                )
+            else:
+                canvas.put_right(names + 10, y, f"{chances[1][kind]:.0%}", f"bold {_OTHER}")
+        if hidden := len(self.looks) - len(shown):
+            canvas.put(2, 2 + len(shown), f"and {hidden} more", "dim")
+
+    def _axis(self, beliefs: list[Conjugate], *energies: float) -> Axis:
+        """Wide enough for these beliefs and meals, within the worths that the family allows."""
+        ends = [float(x) for each in beliefs for x in in_energy(self.settings, each).interval(0.99)]
+        ends += [*energies, *[float(self.snapshot.truth[self.kind])] * self.zoom.truth]
+        margin = max((max(ends) - min(ends)) / 8, 0.05)
+        least, most = (self.now.offset + self.now.scale * x for x in beliefs[0].observable)
+        return Axis(max(min(ends) - margin, least), min(max(ends) + margin, most))
+
+    def _means(self, axis: Axis, width: int) -> Floats:
+        """One for each column, in the belief's units. A density may be infinite at the very end."""
+        shares = np.linspace(0, 1, width).clip(0.25 / width, 1 - 0.25 / width)
+        return (axis.low + shares * (axis.high - axis.low) - self.now.offset) / self.now.scale
+
+    def _in_own_units(self, energy: float) -> float:
+        return (energy - self.now.offset) / self.now.scale
+
+
+def _heights(logs: Floats) -> Floats:
+    return np.exp(logs - logs.max())
