@@ -1,11 +1,13 @@
-"""The three things that a command can do: list, run a batch, or open the screen."""
+"""What a command can do: list, run a batch, or open the screen, live or for a recording."""
 
 import random
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from threading import Timer
+from typing import TYPE_CHECKING
 
 from bayesian_agent.api import open_show
 from bayesian_agent.cli.batch import batch
@@ -21,11 +23,19 @@ from bayesian_agent.study.plan import plan
 from bayesian_agent.study.run import listing
 from bayesian_agent.text import listed, printable
 
+if TYPE_CHECKING:
+    from bayesian_agent.ui.slides import Slide
+
 _BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", "observe")
+_RECORD_ONLY = ("size", "keys", "frames")
 
 
 def execute(options: Namespace, config: Path | None, program: str) -> None:
     watch_inputs()
+    if options.record is None and (unused := _given(options, *_RECORD_ONLY)):
+        raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --record")
+    if options.lesson is not None:
+        return _lesson(options, program)
     if options.config is not None:
         config = Path(options.config)
     elif config and not config.exists():
@@ -41,24 +51,22 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         refuse_code(request, program)
 
     if options.record is not None:
-        from bayesian_agent.cli.record import record
-
         if unused := _batch_only(options) + _given(options, "batch", "list"):
             raise UserError(f"--record does not go with {listed(unused, 'or')}")
-        record(options, request, starts)
-    elif unused := _given(options, "size", "keys"):
-        raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --record")
+        _on_screen(options, request, starts, program)
     elif options.list:
+        from bayesian_agent.lessons import lesson_table
+
         if unused := _batch_only(options):
             raise UserError(f"--list does not go with {listed(unused, 'or')}")
-        tables = listing(plan(load(mode), request))
+        tables = [*listing(plan(load(mode), request)), lesson_table()]
         show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
     elif options.observe is not None and (unused := _given(options, "seed", "runs", "steps")):
         raise UserError(f"--observe does not go with {listed(unused, 'or')}")
     elif options.batch or options.observe is not None or saved:
         batch(options, request)
     else:
-        _live(options, request, starts, program)
+        _on_screen(options, request, starts, program)
 
 
 def _batch_only(options: Namespace) -> list[str]:
@@ -67,7 +75,9 @@ def _batch_only(options: Namespace) -> list[str]:
 
 def _given(options: Namespace, *names: str) -> list[str]:
     values = vars(options)
-    return [f"--{name}" for name in names if values[name] is not None and values[name] is not False]
+    return [
+        f"--{name}" for name in names if not (values[name] in (None, []) or values[name] is False)
+    ]
 
 
 def preload() -> None:
@@ -77,15 +87,39 @@ def preload() -> None:
     import_module("scipy.special")
 
 
-def _live(options: Namespace, request: Request, starts: dict[str, Request], program: str) -> None:
+def _lesson(options: Namespace, program: str) -> None:
+    """No config file is read, so that a lesson is the same on every machine."""
+    from bayesian_agent.lessons import find_lesson
+    from bayesian_agent.lessons.rehearsal import rehearse
+
+    allowed = ("lesson", "record", "ascii", *_RECORD_ONLY)
+    if unused := _given(options, *(name for name in vars(options) if name not in allowed)):
+        raise UserError(f"a lesson sets up its own scenes, so it takes no {listed(unused, 'or')}")
+    lesson = find_lesson(options.lesson)
+    slides, first = rehearse(lesson), lesson.scenes[0]
+    request = Request(match_name(first.mode, MODES, "mode"), first.seed)
+    _on_screen(options, request, {mode: Request(mode) for mode in MODES}, program, slides)
+
+
+def _on_screen(
+    options: Namespace,
+    request: Request,
+    starts: dict[str, Request],
+    program: str,
+    slides: Sequence["Slide"] = (),
+) -> None:
     from bayesian_agent.ui import run_screen
 
     if unused := _batch_only(options):
         raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --batch")
-    if options.seed is None:
+    if options.seed is None and options.record is None and not slides:
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
     requests[request.mode] = request
+    if options.record is not None:
+        from bayesian_agent.cli.record import record
+
+        return record(options, requests, request.mode, slides)
     preloading = Timer(1, preload)  # by then the first frame is up
     preloading.start()
     try:
@@ -94,10 +128,13 @@ def _live(options: Namespace, request: Request, starts: dict[str, Request], prog
             request.mode,
             open_show,
             options.ascii,
+            slides,
         )
     finally:
         preloading.cancel()
         preloading.join()  # an import that is under way fails once Python starts to exit
+    if slides:
+        return
     config = options.config if shown.config_source else None
     show(f"To see this again: {printable(command(shown, program, config))}\n")
     if by_hand:

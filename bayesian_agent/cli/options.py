@@ -27,6 +27,8 @@ _HELP = {
 }
 _EXAMPLES = """examples:
   %(prog)s --mode forage
+  %(prog)s --lesson doors
+  %(prog)s --mode forage --steps 200 --record forage.gif
   %(prog)s --mode forage --batch --agent thompson,ucb --sweep sight=2,5,8
   %(prog)s --mode doors --batch --experiment e03 --plot e03.png
   %(prog)s --mode restaurant --batch --moves uurruuulu
@@ -62,7 +64,12 @@ def _parser(program: str) -> _Parser:
     )
     add = parser.add_argument
     add("--version", action="version", version=f"bayesian-agent {__version__}")
-    add("--list", action="store_true", help="show the mode's agents, presets and settings")
+    add(
+        "--list",
+        action="store_true",
+        help="show the mode's agents, presets and settings, and the lessons",
+    )
+    add("--lesson", metavar="NAME", help="step through a shipped lesson, or your own FILE.toml")
 
     add = parser.add_argument_group("what to run").add_argument
     add("--mode", help=f"{', '.join(MODES)} (default: the first)")
@@ -78,7 +85,13 @@ def _parser(program: str) -> _Parser:
     add("--ascii", action="store_true", help="plain characters only")
 
     add = parser.add_argument_group("recording the screen").add_argument
-    add("--record", metavar="FILE", help="a .png or .svg of the last frame")
+    add("--record", metavar="FILE", help="a .gif or .html that plays, or a .png or .svg still")
+    add(
+        "--frames",
+        type=int,
+        metavar="N",
+        help="how many steps a .gif or .html covers (default: 300)",
+    )
     add("--size", metavar="WxH", help="columns and rows (default: 100x30)")
     add("--keys", metavar="'K K'", help="keys to press first, as in 'c @40 z'; @40 is frame 40")
 

@@ -4,36 +4,92 @@ import os
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 
 from bayesian_agent.api import open_show
+from bayesian_agent.cli.streams import tell
 from bayesian_agent.errors import UserError
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_outputs, write_whole
-from bayesian_agent.ui.recording import pixels, svg
-from bayesian_agent.ui.recording.shots import Recorder, script
+from bayesian_agent.text import listed
+from bayesian_agent.ui.pictures.page import html
+from bayesian_agent.ui.pictures.svg import svg
+from bayesian_agent.ui.player import FURTHEST
+from bayesian_agent.ui.recorder import Recorder, script
 from bayesian_agent.ui.session import Session
+from bayesian_agent.ui.slides import Card, Slide
+
+_MOVING, _STILL = (".gif", ".html"), (".png", ".svg")
+_FRAMES = 300
 
 
-def record(options: Namespace, request: Request, starts: dict[str, Request]) -> None:
+def record(
+    options: Namespace, requests: Mapping[str, Request], mode: str, slides: Sequence[Slide]
+) -> None:
     path = Path(os.path.expanduser(options.record))
-    draw = {".png": pixels.png, ".svg": svg.svg}.get(path.suffix.lower())
-    if not draw:
-        raise UserError(f"--record {path}: end it in .png or .svg")
-    size, steps = _size(options.size or "100x30"), script(options.keys or "end")
-    requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
-    with redirect_stdout(sys.stderr):
-        session = Session(requests | {request.mode: request}, request.mode, open_show)
+    suffix = path.suffix.lower()
+    _check(options, suffix)
+    size = _size(options.size or ("80x24" if slides else "100x30"))
+    steps = script(options.keys or "")
+    # matplotlib lends its fonts, and will not load if this names a backend that is missing.
+    os.environ.pop("MPLBACKEND", None)
+    with redirect_stdout(sys.stderr):  # what a student's agent prints
+        session = Session(requests, mode, open_show)
         check_outputs([path])
-        recorder = Recorder(session, *size, unicode=not options.ascii)
+        recorder = Recorder(session, size, not options.ascii, slides)
         recorder.follow(steps)
-        write_whole({path: draw(recorder.canvas())})
+        if suffix in _STILL:
+            if not steps:
+                recorder.follow(["pagedown"] * len(slides) or ["end"])
+            data = _still(recorder, suffix)
+        else:
+            data = _moving(recorder, suffix, options.frames or _FRAMES, slides)
+    player = session.player
+    if player.ended and player.timeline.failure:
+        raise UserError(player.timeline.failure)
+    write_whole({path: data})
+    is_chosen = slides or options.frames or (steps and suffix in _STILL)
+    if not (player.ended or player.by_hand or session.panel or is_chosen):
+        advice = "--frames N records more" if suffix in _MOVING else "--keys @N chooses the frame"
+        tell(f"note: {path} stops at {player.frame.label}, and the run goes on. {advice}.")
+
+
+def _still(recorder: Recorder, suffix: str) -> bytes:
+    if suffix == ".svg":
+        return svg(recorder.canvas())
+    from bayesian_agent.ui.pictures.pixels import png
+
+    return png(recorder.canvas())
+
+
+def _moving(recorder: Recorder, suffix: str, frames: int, slides: Sequence[Slide]) -> bytes:
+    shots = recorder.lesson(captioned=suffix == ".gif") if slides else recorder.run(frames)
+    if suffix == ".gif":
+        from bayesian_agent.ui.pictures.pixels import gif
+
+        return gif([shot.canvas for shot in shots], [shot.seconds for shot in shots])
+    session = recorder.session
+    title = f"{session.mode}: {session.about.preset}, seed {session.request.seed}"
+    titles = (slide.shows.title for slide in slides if isinstance(slide.shows, Card))
+    return html(shots, next(titles, title))
+
+
+def _check(options: Namespace, suffix: str) -> None:
+    if suffix not in (*_MOVING, *_STILL):
+        raise UserError(f"--record {options.record}: end it in {listed(_MOVING + _STILL, 'or')}")
+    is_whole_lesson = options.lesson is not None and suffix in _MOVING
+    if is_whole_lesson and (options.keys is not None or options.frames is not None):
+        raise UserError(f"a {suffix} holds the whole lesson, so it takes no --keys or --frames")
+    if options.frames is not None and suffix in _STILL:
+        raise UserError(f"a {suffix} is one frame. Choose it with --keys @{options.frames}.")
+    if options.frames is not None and not 1 <= options.frames <= FURTHEST:
+        raise UserError(f"--frames must be from 1 to {FURTHEST:,}")
 
 
 def _size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*([0-9]{1,4})\s*[x×]\s*([0-9]{1,4})\s*", text.lower())
-    if not match or not (80 <= int(match[1]) <= 240 and 24 <= int(match[2]) <= 80):
-        raise UserError(f"--size {text}: expected columns x rows, from 80x24 to 240x80")
+    if not match or not (80 <= int(match[1]) <= 200 and 24 <= int(match[2]) <= 60):
+        raise UserError(f"--size {text}: expected columns x rows, from 80x24 to 200x60")
     return int(match[1]), int(match[2])

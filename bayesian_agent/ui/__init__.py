@@ -6,7 +6,7 @@ current frame on a `canvas`, and `terminal` paints that.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from time import perf_counter
 
 from bayesian_agent.errors import UserError
@@ -14,11 +14,16 @@ from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.capture import captured_output
 from bayesian_agent.ui.session import OpenShow, Session
+from bayesian_agent.ui.slides import Slide
 from bayesian_agent.ui.standby import Standby
 
 
 def run_screen(
-    requests: Mapping[str, Request], mode: str, open_show: OpenShow, ascii_only: bool
+    requests: Mapping[str, Request],
+    mode: str,
+    open_show: OpenShow,
+    ascii_only: bool,
+    slides: Sequence[Slide] = (),
 ) -> tuple[Request, bool]:
     """Run until the user quits. Returns what was on screen, and whether it had moves by hand."""
     try:
@@ -33,7 +38,7 @@ def run_screen(
 
     with captured_output(), opened(ascii_only) as terminal, Standby(terminal) as standby:
         session = Session(requests, mode, open_show)
-        app, then = App(session, forgiving=True), perf_counter()
+        app, then = App(session, forgiving=True, slides=slides), perf_counter()
         while not (session.closed or standby.quit):
             standby.canvas = canvas = terminal.blank_canvas()
             app.draw(canvas)
@@ -43,4 +48,6 @@ def run_screen(
             now = perf_counter()
             app.let_pass(0 if wait is None else now - then)  # time spent paused is not owed
             then = now
+    while app.saver.busy:
+        app.saver.finished(wait=True)
     return session.request, bool(session.player.timeline.moves)

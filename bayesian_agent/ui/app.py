@@ -9,20 +9,31 @@ from time import perf_counter
 from bayesian_agent.errors import UserError
 from bayesian_agent.ui import keys
 from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.presenter import Presenter
+from bayesian_agent.ui.saving import Saver
 from bayesian_agent.ui.session import Notice, Session
 from bayesian_agent.ui.show import LEAST_HEIGHT, LEAST_WIDTH
+from bayesian_agent.ui.slides import CAPTION_ROWS, Card, Moment, Slide
 from bayesian_agent.ui.status_bars import bottom_line, top_line
 from bayesian_agent.ui.widgets import paragraph
 
 _PATIENCE = 0.1  # seconds spent on waiting keys, after which repeats of one are dropped
 _NOTICE_SECONDS = 4
+_SAVING_WAIT = 0.05
+_PAGE_KEYS = "page down or . goes on   page up or , goes back   ? help   q quit"
+_STAY_ON_PAGE = ("e", "?", "pagedown", "pageup", ".", ",")  # other keys leave a card or a figure
 
 
 class App:
     """With `forgiving`, a fault in a mode is reported and the lesson goes on. Tests do without."""
 
-    def __init__(self, session: Session, forgiving: bool = False) -> None:
+    def __init__(
+        self, session: Session, forgiving: bool = False, slides: Sequence[Slide] = ()
+    ) -> None:
         self.session = session
+        self.presenter = Presenter(session, slides) if slides else None
+        self.saver = Saver()
+        self._last = Canvas(LEAST_WIDTH, LEAST_HEIGHT + 2)
         self._forgiving = forgiving
         self._has_room = True
         self._notice_age = 0.0
@@ -42,11 +53,26 @@ class App:
                 elif session.panel:
                     session.panel.press(name)
                 else:
-                    keys.press(session, name)
-                    session.player.work()
+                    self._press(name)
+
+    def _press(self, name: str) -> None:
+        session = self.session
+        is_known = any(name in key.names for key in keys.active(session))
+        if self.presenter and is_known and name not in _STAY_ON_PAGE:
+            self.presenter.left_page = True
+        keys.press(session, name)
+        session.player.work()
+        if session.wants_picture:
+            session.wants_picture = False
+            canvas = Canvas(self._last.width, self._last.height, unicode=self._last.unicode)
+            self.draw(canvas)
+            self.saver.save(canvas, session.mode)
 
     def let_pass(self, seconds: float) -> None:
         session = self.session
+        with self._explained():
+            if saved := self.saver.finished():
+                session.notice, self._notice_age = Notice(f"Saved {saved}"), 0
         if self._is_watched():
             self._notice_age += seconds
             if (
@@ -61,26 +87,47 @@ class App:
 
     def wait(self) -> float | None:
         """Seconds until the picture changes by itself, or None if it will not."""
-        return self.session.player.wait() if self._is_watched() else None
+        wait = self.session.player.wait() if self._is_watched() else None
+        return _SAVING_WAIT if self.saver.busy and (wait is None or wait > _SAVING_WAIT) else wait
 
-    def draw(self, canvas: Canvas) -> None:
-        session, player = self.session, self.session.player
+    def draw(self, canvas: Canvas, captioned: bool = True) -> None:
+        """Without `captioned`, a lesson's words are left for the caller to show."""
+        session, presenter = self.session, self.presenter
+        self._last = canvas
         self._has_room = canvas.width >= LEAST_WIDTH and canvas.height >= LEAST_HEIGHT + 2
         if not self._has_room:
             paragraph(canvas, *_plea_for_room(canvas))
             return
-        body = canvas.region(0, 1, height=canvas.height - 2)
+        slide = presenter.slide if presenter and presenter.on_script else None
+        page = slide.shows if slide and not isinstance(slide.shows, Moment) else None
+
+        # The view's rows come first, then a lesson's words, then the top and bottom lines.
+        spare, words = canvas.height - LEAST_HEIGHT, 0
+        if slide and captioned and not (isinstance(page, Card) or session.panel or session.notice):
+            words = CAPTION_ROWS * (2 if spare >= 2 * CAPTION_ROWS + 2 else 1)
+        top, bottom = int(spare > words), int(spare > words + 1)
+        body = canvas.region(0, top, height=canvas.height - top - words - bottom)
         with self._explained():
-            if session.zoom:
-                zoom = replace(session.zoom, truth=session.truth)
-                player.show.close_up(player.frame.state, body, zoom)
-            else:
-                player.show.view(player.frame.state, body, session.truth, player.by_hand)
+            (page.draw if page else self._draw_run)(body)
         if session.panel:
             body.fade()
             session.panel.draw(body)
-        top_line(canvas, session)
-        bottom_line(canvas, session)
+        if presenter and words:
+            presenter.draw_caption(canvas.region(0, top + body.height, height=words))
+        if top and not page:
+            top_line(canvas, session)
+        if bottom and page and not (session.panel or session.notice):
+            canvas.put_centred(canvas.height - 1, _PAGE_KEYS, "dim")
+        elif bottom:
+            bottom_line(canvas, session)
+
+    def _draw_run(self, body: Canvas) -> None:
+        session, player = self.session, self.session.player
+        if session.zoom:
+            zoom = replace(session.zoom, truth=session.truth)
+            player.show.close_up(player.frame.state, body, zoom)
+        else:
+            player.show.view(player.frame.state, body, session.truth, player.by_hand)
 
     def _is_watched(self) -> bool:
         return self._has_room and not self.session.panel

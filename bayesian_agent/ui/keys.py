@@ -17,7 +17,7 @@ class Key(NamedTuple):
     hint: str  # for the bottom line; empty to leave it to the help
     help: str
     action: Callable[[Session, str], None]  # given the name of the key that was pressed
-    when: Literal["always", "watching", "by hand", "zoomed"] = "always"
+    when: Literal["always", "watching", "by hand", "zoomed", "in a lesson"] = "always"
 
 
 def _pause(session: Session, _: str) -> None:
@@ -87,6 +87,15 @@ def _help(session: Session, _: str) -> None:
     )
 
 
+def _turn_page(session: Session, key: str) -> None:
+    if session.turn_page:
+        session.turn_page(key in ("pagedown", "."))
+
+
+def _save(session: Session, _: str) -> None:
+    session.wants_picture = True
+
+
 def _quit(session: Session, _: str) -> None:
     session.closed = True
 
@@ -97,6 +106,8 @@ _MODES = (*"123456789", "tab", "backtab")
 # Most wanted first: a narrow bottom line shows the first few, and always the last two.
 # fmt: off
 KEYS = (
+    Key(("pagedown", "pageup", ".", ","), "page down", "lesson", "or . is next; page up is back",
+        _turn_page, "in a lesson"),
     Key(("up", "down"), "↑↓", "choose", "close-up: look at another", _focus, "zoomed"),
     Key(("[", "]"), "[ ]", "what if", "close-up: try another prior", _what_if, "zoomed"),
     Key(_MOVES, "arrows", "{arrows}", "make a move; space stays", _move, "by hand"),
@@ -120,6 +131,7 @@ KEYS = (
     Key(("r",), "r", "restart", "restart, same seed", _restart),
     Key(("R",), "R", "new seed", "restart with a new seed", _restart),
     Key(("home", "end"), "home end", "", "the run's start or end", _jump, "watching"),
+    Key(("e",), "e", "", "save the screen as a PNG", _save),
     Key(_MODES, "1 2 3 tab", "", "switch mode", _switch),
     Key(("?",), "?", "help", "this help", _help),
     Key(("q", "Q"), "q", "quit", "quit; print how to replay", _quit),
@@ -130,7 +142,8 @@ _AFTER_THE_END = ("m", "r", "R", "←→", "u", "esc", "z")
 
 def active(session: Session) -> list[Key]:
     now = "by hand" if session.player.by_hand else "watching"
-    return [key for key in KEYS if key.when in ("always", now, session.zoom and "zoomed")]
+    cases = ("always", now, session.zoom and "zoomed", session.turn_page and "in a lesson")
+    return [key for key in KEYS if key.when in cases]
 
 
 def press(session: Session, name: str) -> None:
@@ -145,7 +158,7 @@ def hints(session: Session) -> list[tuple[str, str]]:
     if session.player.ended:
         by_label = {key.label: key for key in keys}
         wanted = [by_label[label] for label in _AFTER_THE_END if label in by_label]
-        keys = [key for key in keys if key.when == "zoomed"] + wanted + keys[-2:]
+        keys = [key for key in keys if key.when in ("zoomed", "in a lesson")] + wanted + keys[-2:]
     return [("" if key.names == _MOVES else key.label, _filled(key.hint, session)) for key in keys]
 
 

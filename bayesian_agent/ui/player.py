@@ -10,6 +10,7 @@ from bayesian_agent.ui.timeline import Timeline
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500)  # frames a second
 END = sys.maxsize
+FURTHEST = 10_000  # the last frame that a recording or a lesson goes to, since some runs never end
 
 _SLICE = 0.01  # seconds of stepping before the keys get a turn
 _SHORTEST_WAIT = 1 / 30  # at higher speeds, several steps go by between two pictures
@@ -24,6 +25,7 @@ class Player:
         self.playing = True
         self.by_hand = False
         self.speed = show.about.speed
+        self.until: int | None = None  # the frame at which playing will pause
         self._stops_at_event = False
         self._last_event = 0  # the furthest one that has been on screen
         self._owed = 0.0  # the part of a frame that the clock has run up
@@ -48,8 +50,18 @@ class Player:
 
     def go_to(self, number: int, stop_at_event: bool = False) -> None:
         """Pause, and head for a frame. `work` gets there."""
-        self.playing, self._owed = False, 0.0
+        self.playing, self._owed, self.until = False, 0.0, None
         self.goal, self._stops_at_event = max(number, 0), stop_at_event
+
+    def play_to(self, number: int) -> None:
+        self.go_to(self.at)
+        self.playing, self.until = True, number
+
+    def arrive(self) -> None:
+        """Get to the goal now, for when nobody is waiting at the keys."""
+        self.goal = min(self.goal, FURTHEST)
+        while self.seeking:
+            self._approach()
 
     def toggle_pause(self) -> None:
         was_moving = self.playing or self.seeking
@@ -92,6 +104,8 @@ class Player:
             due, self._owed = divmod(self._owed + min(seconds, 1) * self.speed, 1)
             self.goal = self.at + min(int(due), self.speed // 10 + 1)
             self._stops_at_event = False
+            if self.until is not None and self.goal >= self.until:
+                self.go_to(self.until)
 
     def wait(self) -> float | None:
         """Seconds until there is more to do, or None if that is up to the user."""

@@ -43,6 +43,8 @@ class Session:
         self.panel: Panel | None = None
         self.notice: Notice | None = None
         self.closed = False
+        self.wants_picture = False  # `e` was pressed
+        self.turn_page: Callable[[bool], None] | None = None  # in a lesson; true is forward
         self._starts, self._open_show = requests, open_show
         self._players: dict[str, Player] = {}
         self._before_comparing: dict[str, tuple[str | type, ...]] = {}
@@ -64,6 +66,11 @@ class Session:
         if mode not in self._players:
             self._players[mode] = self._open(self._starts[mode])
         self.mode = mode
+
+    def put_on(self, player: Player) -> None:
+        """Show this run, in place of the one that its mode had."""
+        self.mode = player.request.mode
+        self._players[self.mode] = player
 
     def change(self, **fields: Any) -> None:
         """Start again with these fields of the request changed, or with none to restart."""

@@ -107,6 +107,7 @@ def test_truth(seat):
 
 
 def test_the_help_explains_every_key_in_full_at_80x24(seat):
+    seat.app.session.turn_page = print  # as in a lesson, which has one more key
     pages = seat.press("?") + seat.press("x", "m", "z", "?")
     assert "A walker goes left and right" in pages
     for key in KEYS:

@@ -6,8 +6,8 @@ from html import escape
 from itertools import groupby
 
 from bayesian_agent.ui.canvas import Canvas, parse_style
-from bayesian_agent.ui.recording import look
-from bayesian_agent.ui.recording.look import HEIGHT, MARGIN, RGB, WIDTH, Rectangle
+from bayesian_agent.ui.pictures import look
+from bayesian_agent.ui.pictures.look import HEIGHT, MARGIN, RGB, WIDTH, Rectangle
 
 _FONTS = "'DejaVu Sans Mono', Menlo, Consolas, 'Liberation Mono', monospace"
 # Plain words with single spaces between them, or else one other cell.

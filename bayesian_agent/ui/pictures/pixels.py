@@ -1,6 +1,6 @@
 """Canvases as PNG and GIF, in the DejaVu fonts that come with matplotlib."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from bayesian_agent.ui.canvas import COLOURS, Canvas, parse_style
-from bayesian_agent.ui.recording import look
-from bayesian_agent.ui.recording.look import HEIGHT, MARGIN, WIDTH
+from bayesian_agent.ui.pictures import look
+from bayesian_agent.ui.pictures.look import HEIGHT, MARGIN, WIDTH
 
 # One palette serves every picture: each colour, in steps from the background to full strength.
 _STYLES = [f"{colour} {effect}" for colour in ("", *COLOURS) for effect in ("", "dim")]
@@ -22,29 +22,49 @@ _STEPS = 254 // len(_COLOURS)
 _PALETTE = [look.BACKGROUND] + [
     look.blended(colour, step / _STEPS) for colour in _COLOURS for step in range(1, _STEPS + 1)
 ]
+_UNCHANGED = len(_PALETTE)  # transparent, in a GIF
+_PALETTE_BYTES = b"".join(map(bytes, [*_PALETTE, (0, 0, 0)]))
 
 
 def png(canvas: Canvas) -> bytes:
     file = BytesIO()
-    _picture(canvas).save(file, "png")
+    _image(_pixels(canvas)).save(file, "png")
     return file.getvalue()
 
 
 def gif(canvases: Sequence[Canvas], seconds: Sequence[float]) -> bytes:
     file = BytesIO()
-    _picture(canvases[0]).save(
+    pictures = map(_image, _changes(canvases))
+    next(pictures).save(
         file,
         "gif",
         save_all=True,
-        append_images=map(_picture, canvases[1:]),
+        append_images=pictures,
         duration=[round(each * 100) * 10 for each in seconds],  # a GIF counts in hundredths
         loop=0,
-        palette=bytes(np.array(_PALETTE, np.uint8)),
+        transparency=_UNCHANGED,
+        disposal=1,  # each picture is laid over the last
+        optimize=False,
+        palette=_PALETTE_BYTES,
     )
     return file.getvalue()
 
 
-def _picture(canvas: Canvas) -> Image.Image:
+def _changes(canvases: Sequence[Canvas]) -> Iterator[NDArray[np.uint8]]:
+    """Only what differs from the picture before, which makes the file several times smaller."""
+    before = None
+    for pixels in map(_pixels, canvases):
+        yield pixels if before is None else np.where(pixels == before, _UNCHANGED, pixels)
+        before = pixels
+
+
+def _image(pixels: NDArray[np.uint8]) -> Image.Image:
+    image = Image.fromarray(pixels)
+    image.putpalette(_PALETTE_BYTES)
+    return image
+
+
+def _pixels(canvas: Canvas) -> NDArray[np.uint8]:
     rows = []
     for y in range(canvas.height):
         cells, styles = canvas.row(y)
@@ -52,9 +72,7 @@ def _picture(canvas: Canvas) -> Image.Image:
         spans = [1 if following else 2 for following in (*cells[1:], " ")]
         drawn = zip(cells, styles, spans, strict=True)
         rows.append(np.hstack([_tile(cell, style, span) for cell, style, span in drawn if cell]))
-    picture = Image.fromarray(np.pad(np.vstack(rows), MARGIN))
-    picture.putpalette([part for colour in _PALETTE for part in colour])
-    return picture
+    return np.pad(np.vstack(rows), MARGIN)
 
 
 @cache

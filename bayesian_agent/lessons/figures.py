@@ -1,0 +1,73 @@
+"""From a batch's rows to a scene's figure, and the numbers that its text may quote."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bayesian_agent.api import answer
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.lessons.form import Chart, within
+from bayesian_agent.modes import MODES
+from bayesian_agent.request import Request
+from bayesian_agent.study.tables import Row, digits_for, fields_of
+from bayesian_agent.study.workers import Workers
+from bayesian_agent.text import counted, spelled
+from bayesian_agent.ui.figure import MOST_DOTS, MOST_LINES, Figure, Point
+
+
+def figure_of(chart: Chart, request: Request) -> Figure:
+    kind = match_name(chart.rows, ("summary", *MODES[request.mode].rows), "kind of row", "rows")
+    rows = answer(replace(request, rows=kind, sweep=chart.sweep), Workers()).rows
+    field = _numeric(chart.field, rows, "field")
+    against = chart.against and _numeric(chart.against, rows, "against")
+    rows = [row for row in rows if all(row.get(key) is not None for key in (field, against) if key)]
+    with within("labels"):
+        usual = [name for name in ("agent", *chart.sweep) if name != against]
+        labels = [match_name(name, fields_of(rows), "field") for name in chart.labels or usual]
+
+    scale, unit = (100, "%") if chart.percent else (1, "")
+    digits = 0 if chart.percent else digits_for(rows, field, 0)
+    points = []
+    for row in rows:
+        value, reach = row[field], row.get(f"{field}_ci") or 0
+        low, high = row.get(f"{field}_low"), row.get(f"{field}_high")
+        ends = (value - reach, value + reach) if low is None or high is None else (low, high)
+        name = " ".join(spelled(row.get(label)) for label in labels)
+        text = f"{value * scale:z.{digits}f}{unit}"
+        x = row[against] if against else 0
+        points.append(Point(name, value * scale, ends[0] * scale, ends[1] * scale, text, x))
+    _check_legible(points, MOST_LINES if against else MOST_DOTS)
+
+    runs = {row.get("runs") for row in rows}
+    note = [f"{counted(count, 'run')} each" for count in runs if count and len(runs) == 1]
+    note += ["━ is a 95% interval"] * (not against and any(p.low < p.high for p in points))
+    title = chart.title or field.replace("_", " ")
+    return Figure(title, "; ".join(note), points, against.replace("_", " "))
+
+
+def facts_of(figure: Figure) -> dict[str, str]:
+    """`{ucb}` for a dot, and `{ucb at 5}` for a point on a line."""
+    return {
+        f"{point.name} at {spelled(point.x)}" if figure.against else point.name: point.text
+        for point in figure.points
+    }
+
+
+def _numeric(typed: str, rows: Sequence[Row], key: str) -> str:
+    numeric = [
+        name
+        for name in fields_of(rows)
+        if any(isinstance(row.get(name), int | float) for row in rows)
+    ]
+    try:
+        return match_name(typed, numeric, "field")
+    except UserError:
+        raise UserError(f"{key}: '{typed[:80]}' is not one of {', '.join(numeric)}") from None
+
+
+def _check_legible(points: Sequence[Point], most: int) -> None:
+    if not points:
+        raise UserError("against: no row has both this and the field")
+    if len({(point.name, point.x) for point in points}) < len(points):
+        raise UserError("labels: several rows have one name. List the fields that tell them apart.")
+    if (count := len({point.name for point in points})) > most:
+        raise UserError(f"{count} names will not fit, and {most} will. Choose fewer agents.")

@@ -1,0 +1,152 @@
+"""Running every scene before the class starts: that finds each error, and each number to quote."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bayesian_agent.api import open_show
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.lessons.figures import facts_of, figure_of
+from bayesian_agent.lessons.form import Lesson, Scene, View, within
+from bayesian_agent.lessons.quoting import filled
+from bayesian_agent.modes import MODES, load
+from bayesian_agent.request import Request
+from bayesian_agent.selectors import agent_name
+from bayesian_agent.text import counted
+from bayesian_agent.ui.player import FURTHEST, Player
+from bayesian_agent.ui.show import Zoom
+from bayesian_agent.ui.slides import CARD_ROWS, Card, Moment, Slide, fits_caption, fits_card
+
+# The pipeline words its errors for the command line.
+_OPTION = re.compile(r"--(set|sweep|agent)(?=:)")
+
+
+def rehearse(lesson: Lesson) -> list[Slide]:
+    players: dict[str, Player] = {}  # scenes of one run share it
+    with within(lesson.path):
+        slides = [_card(lesson.title, lesson.opening, "opening")]
+        for number, scene in enumerate(lesson.scenes, 1):
+            with within(f"scene {number}"):
+                try:
+                    slides += _slides(scene, number, _request(scene, lesson), players)
+                except UserError as error:
+                    raise UserError(_OPTION.sub(_as_key, str(error))) from None
+        if lesson.closing:
+            slides.append(_card("To take home", lesson.closing, "closing"))
+    return slides
+
+
+def _as_key(option: re.Match[str]) -> str:
+    return {"agent": "agents"}.get(option[1], option[1])
+
+
+def _card(title: str, text: str, key: str) -> Slide:
+    with within(key):
+        if not fits_card(text):
+            raise UserError(f"is too long for the screen. The limit is {CARD_ROWS} lines.")
+        return Slide(Card(title, filled(text, {})))
+
+
+def _request(scene: Scene, lesson: Lesson) -> Request:
+    """From the file alone: no config file has a say, and only built-in agents take part."""
+    mode = match_name(scene.mode, MODES, "mode", "mode")
+    kind = MODES[mode].preset
+    for other in {each.preset for each in MODES.values()} - {kind}:
+        if getattr(scene, other, None) is not None:
+            raise UserError(f"{other}: is not for {mode}, which has {kind}")
+    if code := [name for name in scene.agents if ":" in name or ".py" in name.lower()]:
+        raise UserError(f"agents: a lesson never runs code, so it cannot name {code[0][:80]}")
+
+    def beside(value: Any) -> Any:
+        """A map or a scenario file is looked for next to the lesson."""
+        is_file = isinstance(value, str) and "." in value
+        path = os.path.join(lesson.path.parent, value) if is_file else ""
+        return path if os.path.isfile(path) else value
+
+    agents = tuple(agent_name(name, list(load(mode).agents)) for name in scene.agents)
+    changes = {name: beside(value) for name, value in scene.set.items()}
+    preset = beside(getattr(scene, kind, None))
+    request = Request(mode, scene.seed, agents=agents, preset=preset, changes=changes)
+    with within(kind):
+        load(mode).chosen(request)
+    return request
+
+
+def _slides(scene: Scene, number: int, request: Request, players: dict[str, Player]) -> list[Slide]:
+    if scene.figure:
+        with within("figure"):
+            figure = figure_of(scene.figure, request)
+        shown: list[Any] = [replace(figure, revealed=not scene.answer), figure]
+        before = after = facts_of(figure)
+    else:
+        if scene.by_hand:
+            with within("by_hand"):
+                player = Player(request, open_show(request).for_hand())
+        elif repr(request) in players:
+            player = players[repr(request)]
+        else:
+            player = players[repr(request)] = Player(request, open_show(request))
+        asked, before = _moment(player, scene, scene.by_hand)
+        with within("reveal"):
+            answered, after = _moment(player, _revealed(scene), scene.by_hand)
+        shown = [asked, answered]
+        after = after | {f"was.{name}": value for name, value in before.items()}
+
+    question = _caption(scene.ask, before, "ask")
+    slides = [Slide(shown[0], number, question)]
+    if scene.answer:
+        slides.append(Slide(shown[1], number, question, _caption(scene.answer, after, "answer")))
+    return slides
+
+
+def _revealed(scene: Scene) -> View:
+    changes = {key: getattr(scene.reveal, key) for key in scene.reveal.model_fields_set}
+    if changes.get("close_up") is False:
+        changes = {"focus": 0, "what_if": 0} | changes
+    return scene.model_copy(update=({"event": None} if "step" in changes else {}) | changes)
+
+
+def _moment(player: Player, view: View, by_hand: bool) -> tuple[Moment, dict[str, str]]:
+    if (view.focus or view.what_if) and not view.close_up:
+        raise UserError(f"{'focus' if view.focus else 'what_if'}: needs close_up = true")
+    player.by_hand = by_hand
+    if by_hand:
+        _go(player, 0)
+        if not player.awaits_move:
+            _go(player, FURTHEST)  # which stops where the first move is wanted
+    elif view.event:
+        _go(player, 0)
+        for found in range(view.event):
+            was_at = player.at
+            _go(player, FURTHEST, stop_at_event=True)
+            if player.at == was_at or not player.frame.event:
+                raise UserError(f"event: this run has only {counted(found, 'event')}")
+    else:
+        _go(player, FURTHEST if view.step == "end" else view.step)
+        if view.step == "end" and not player.ended:
+            raise UserError(f"step: this run does not end within {FURTHEST:,} steps")
+        if view.step not in ("end", player.at):
+            raise UserError(f"step: this run ends at {player.at}")
+    zoom = Zoom(view.focus, view.what_if) if view.close_up else None
+    facts = dict(player.show.facts(player.frame.state))
+    return Moment(player, player.at, view.truth, zoom, by_hand), facts
+
+
+def _go(player: Player, number: int, stop_at_event: bool = False) -> None:
+    player.go_to(number, stop_at_event)
+    player.arrive()
+    if player.ended and player.timeline.failure:
+        raise UserError(player.timeline.failure)
+
+
+def _caption(text: str, facts: Mapping[str, str], key: str) -> str:
+    with within(key):
+        text = filled(text, facts)
+        if not fits_caption(text):
+            raise UserError(
+                f"its {len(text)} characters do not fit on two lines of an 80x24 screen, "
+                "which hold about 140. Shorten it, or make it two scenes."
+            )
+    return text

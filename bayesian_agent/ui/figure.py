@@ -1,0 +1,73 @@
+"""One field of a batch's rows on the canvas: ranked dots with intervals, or a line for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import NamedTuple
+
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.charts import SERIES_COLOURS, curve_plot
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.plot import Curve
+from bayesian_agent.ui.widgets import Axis
+
+MOST_DOTS, MOST_LINES = 17, len(SERIES_COLOURS)  # what the smallest screen can tell apart
+
+
+class Point(NamedTuple):
+    name: str
+    value: float
+    low: float  # its 95% interval, or the value again
+    high: float
+    text: str  # the value, as it is printed
+    x: float = 0  # where it lies along a line
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    note: str  # where the numbers come from
+    points: Sequence[Point]
+    against: str = ""  # what x is; empty for dots
+    revealed: bool = True  # if not, only the names and the axes show
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas = canvas.region(1, 0, canvas.width - 2)
+        canvas.put(0, 0, shortened(self.title, canvas.width), "bold cyan")
+        canvas.put(0, 1, shortened(self.note, canvas.width), "dim")
+        body = canvas.region(0, 3, height=canvas.height - 4)
+        if self.against:
+            self._draw_lines(body)
+        else:
+            self._draw_dots(body)
+
+    def _draw_dots(self, canvas: Canvas) -> None:
+        points = sorted(self.points, key=lambda p: -p.value if self.revealed else p.name)
+        names = min(max(width_of(point.name) for point in points), canvas.width // 3)
+        figures = max(len(point.text) for point in points)
+        track = canvas.region(names + figures + 4, 0)
+        low, high = min(point.low for point in points), max(point.high for point in points)
+        axis = Axis(min(low, 0), max(high, 0) + (high - min(low, 0)) / 20)
+        pitch = min((canvas.height - 1) // len(points), 3)
+        for index, point in enumerate(points):
+            y, colour = index * pitch, self._colours()[point.name]
+            canvas.put_right(names, y, shortened(point.name, names), f"bold {colour}")
+            canvas.put_right(names + figures + 2, y, point.text if self.revealed else "?", "bold")
+            track.put(0, y, "·" * track.width, "dim")
+            if self.revealed:
+                axis.interval(track, y, point.low, point.value, point.high, f"bold {colour}")
+        axis.label(track, min(len(points) * pitch, canvas.height - 1))
+
+    def _draw_lines(self, canvas: Canvas) -> None:
+        xs, ys = [point.x for point in self.points], [point.value for point in self.points]
+        curves = []
+        for name, colour in self._colours().items():
+            own = sorted((p.x, p.value) for p in self.points if p.name == name and self.revealed)
+            curves.append(Curve(name, [x for x, _ in own], [y for _, y in own], colour))
+        area = canvas.region(0, 0, height=canvas.height - 1)
+        upward = Axis(min(ys), max(ys) if max(ys) > min(ys) else min(ys) + 1)
+        curve_plot(area, curves, Axis(min(xs), max(xs)), upward, whole=not any(x % 1 for x in xs))
+        canvas.put_centred(canvas.height - 1, self.against, "dim")
+
+    def _colours(self) -> dict[str, str]:
+        return dict(zip(dict.fromkeys(p.name for p in self.points), cycle(SERIES_COLOURS)))

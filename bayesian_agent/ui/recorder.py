@@ -1,0 +1,112 @@
+"""Working the screen with no terminal: pressing keys, and taking a canvas at each frame."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.ui.app import App
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.keystrokes import NAMED_KEYS
+from bayesian_agent.ui.pictures.shot import Shot
+from bayesian_agent.ui.player import FURTHEST
+from bayesian_agent.ui.session import Session
+from bayesian_agent.ui.slides import Card, Moment, Slide
+
+_MOST_PRESSES = 1000
+# A faster or longer run is pictured at every second frame, or third, and so on.
+_MOST_A_SECOND, _MOST_SHOTS, _MOST_IN_A_REVEAL = 25, 400, 40
+_FIRST_SECONDS, _LAST_SECONDS = 1, 3
+_READ_A_SECOND = 15  # characters
+_WORD = re.compile(r"@(?P<frame>[0-9]{1,9})|(?:(?P<count>[0-9]{1,9})\*)?(?P<key>.+)")
+
+
+def script(text: str) -> list[str | int]:
+    """Keys and frame numbers, from words such as `c @40 z 3*down`."""
+    steps: list[str | int] = []
+    for word in filter(None, map(_WORD.fullmatch, text.split())):
+        if word["frame"]:
+            if int(word["frame"]) > FURTHEST:
+                raise UserError(f"--keys {word[0]}: the limit is frame {FURTHEST:,}")
+            steps.append(int(word["frame"]))
+            continue
+        key, count = word["key"], int(word["count"] or 1)
+        if len(key) > 1:
+            key = match_name(key, ("space", *NAMED_KEYS), "key", "--keys")
+        if len(steps) + count > _MOST_PRESSES:
+            raise UserError(f"--keys: the limit is {_MOST_PRESSES:,} presses")
+        steps += [" " if key == "space" else key] * count
+    return steps
+
+
+class Recorder:
+    """The run starts paused at its first frame, or a lesson at its first slide."""
+
+    def __init__(
+        self, session: Session, size: tuple[int, int], unicode: bool, slides: Sequence[Slide] = ()
+    ) -> None:
+        session.player.go_to(0)
+        self.session, self.app = session, App(session, slides=slides)
+        self._size, self._unicode = size, unicode
+        self.canvas()  # so that `e` knows the size
+
+    def follow(self, steps: Sequence[str | int]) -> None:
+        """What the screen would refuse in red is an error here, where nobody would see it."""
+        session = self.session
+        for step in steps:
+            if isinstance(step, int):
+                session.player.go_to(step)
+            else:
+                self.app.press(step)
+            if session.player.until is not None:
+                session.player.go_to(session.player.until)
+            session.player.arrive()
+            self.app.saver.finished(wait=True)
+            if session.notice and session.notice.is_error:
+                raise UserError(f"--keys {step}: {session.notice.text}")
+
+    def canvas(self, captioned: bool = True) -> Canvas:
+        canvas = Canvas(*self._size, unicode=self._unicode)
+        self.app.draw(canvas, captioned)
+        return canvas
+
+    def run(self, frames: int) -> list[Shot]:
+        """From the frame on screen, for so many more or to the end, at the screen's speed."""
+        player = self.session.player
+        first = player.at
+        if not (player.awaits_move or self.session.panel):
+            player.go_to(first + frames)
+            player.arrive()
+        last = player.at
+        shots = [Shot(self.canvas(), s) for s in self._playing(first, last, _MOST_SHOTS)]
+        shots[:1] = [shot._replace(seconds=_FIRST_SECONDS) for shot in shots[:1]]
+        return [*shots, Shot(self.canvas(), _LAST_SECONDS)]
+
+    def lesson(self, captioned: bool) -> list[Shot]:
+        """Every slide, held long enough to read, and the frames that play before an answer."""
+        presenter, shots = self.app.presenter, []
+        assert presenter
+        for number, slide in enumerate(presenter.slides):
+            presenter.go_to(number, revealing=bool(slide.answer))
+            player, shows = self.session.player, slide.shows
+            if isinstance(shows, Moment) and presenter.under_way:
+                asking = Slide(shows, slide.scene, slide.question)
+                for seconds in self._playing(player.at, shows.at, _MOST_IN_A_REVEAL):
+                    shots.append(Shot(self.canvas(captioned), seconds, asking, is_passing=True))
+            player.arrive()
+            text = shows.text if isinstance(shows, Card) else slide.answer or slide.question
+            seconds = _LAST_SECONDS + len(text) / _READ_A_SECOND
+            shots.append(Shot(self.canvas(captioned), seconds, slide))
+        return shots
+
+    def _playing(self, first: int, last: int, most: int) -> Iterator[float]:
+        """Put each frame before the last on screen, yielding how long it stays. End on the last."""
+        player = self.session.player
+        stride = ceil(max(player.speed / _MOST_A_SECOND, (last - first) / most))
+        for number in range(first, last, stride):
+            player.go_to(number)
+            player.arrive()
+            player.play_to(last)
+            yield stride / player.speed
+        player.go_to(last)
+        player.arrive()

@@ -1,0 +1,39 @@
+"""The `e` key: writing the screen to a new PNG, on another thread so that no key waits."""
+
+import os
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+
+from bayesian_agent.study.files import check_outputs, write_whole
+from bayesian_agent.ui.canvas import Canvas
+
+
+class Saver:
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1)
+        self._pending: list[Future[Path]] = []
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._pending)
+
+    def save(self, canvas: Canvas, stem: str) -> None:
+        self._pending.append(self._thread.submit(_write, canvas, stem))
+
+    def finished(self, wait: bool = False) -> Path | None:
+        """The oldest picture that has not been reported, once it is written. Or its error."""
+        if self._pending and (wait or self._pending[0].done()):
+            return self._pending.pop(0).result()
+        return None
+
+
+def _write(canvas: Canvas, stem: str) -> Path:
+    from bayesian_agent.ui.pictures.pixels import png
+
+    picture = png(canvas)
+    names = (Path(f"{stem}-{number}.png") for number in count(1))
+    path = next(name for name in names if not os.path.lexists(name))
+    check_outputs([path])
+    write_whole({path: picture})
+    return path

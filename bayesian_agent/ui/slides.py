@@ -1,0 +1,73 @@
+"""A lesson as the screen sees it: one slide for each press of Page Down."""
+
+from dataclasses import dataclass
+
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.figure import Figure
+from bayesian_agent.ui.glyphs import width_of
+from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.show import LEAST_WIDTH, Zoom
+from bayesian_agent.ui.widgets import paragraph, wrapped
+
+# A view needs all but two rows of the smallest screen, so there a slide's words take the place
+# of the top and bottom lines. They never cover the view.
+CAPTION_ROWS = 2
+CARD_WIDTH, CARD_ROWS = 66, 16
+
+_QUESTION = "bold yellow"
+_LONGEST_COUNT = " 99/99"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One frame of a run, and how it is viewed."""
+
+    player: Player  # which has been there already, so that going there again is immediate
+    at: int
+    truth: bool = False
+    zoom: Zoom | None = None
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    """A screen of words alone."""
+
+    title: str
+    text: str
+
+    def draw(self, canvas: Canvas) -> None:
+        rows = len(wrapped(CARD_WIDTH, self.text)) + 3
+        left, top = (canvas.width - CARD_WIDTH) // 2, (canvas.height - rows) // 2
+        canvas.put(left, top, self.title, "bold cyan")
+        canvas.put(left, top + 1, "─" * CARD_WIDTH, "cyan")
+        paragraph(canvas.region(left, top + 3, CARD_WIDTH), self.text)
+
+
+@dataclass(frozen=True)
+class Slide:
+    shows: Moment | Figure | Card
+    scene: int = 0  # counted from 1; a card has none
+    question: str = ""
+    answer: str = ""  # empty until it is revealed
+
+    def draw_caption(self, canvas: Canvas, corner: list[str]) -> None:
+        """The question and any answer. Where both do not fit, the answer replaces the question."""
+        canvas = canvas.region(1, 0, canvas.width - 2)
+        asked, used = (self.question, _QUESTION), 0
+        if not self.answer or canvas.height >= 2 * CAPTION_ROWS:
+            used = paragraph(canvas, asked)
+        paragraph(canvas.region(0, used), (self.answer, "bold"))
+        last_row = canvas.text().split("\n")[-1]
+        # The start of the corner's text gives way to the words.
+        while corner and width_of(f"{last_row} {'  '.join(corner)}") > canvas.width:
+            corner = corner[1:]
+        canvas.put_right(canvas.width, canvas.height - 1, "  ".join(corner), "dim")
+
+
+def fits_caption(text: str) -> bool:
+    return len(wrapped(LEAST_WIDTH - 2, text, _LONGEST_COUNT)) <= CAPTION_ROWS
+
+
+def fits_card(text: str) -> bool:
+    return len(wrapped(CARD_WIDTH, text)) <= CARD_ROWS
