@@ -69,10 +69,16 @@ class Forage(Mode[ForageSettings]):
         return each * super().row_count(condition, request)
 
     def listing(self, study: Study[ForageSettings]) -> list[Table]:
+        settings = study.conditions[0].settings
+        foods = [food.model_dump() for food in settings.kinds]
+        if settings.truth == "drawn":
+            foods = [{"name": food["name"], "mean": "drawn for each run"} for food in foods]
         families = [(name, family.meal or "any") for name, family in FAMILIES.items()]
         return [
             Table("Beliefs", ("belief", "meals"), families),
-            Table.of("Foods", [food.model_dump() for food in study.conditions[0].settings.kinds]),
+            Table.of(
+                "Foods" + ", dealt afresh for each run" * (settings.truth == "shuffled"), foods
+            ),
         ]
 
     def column(

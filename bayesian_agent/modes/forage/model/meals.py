@@ -19,6 +19,10 @@ class NormalMeals:
     def draw(self, mean: Floats, sd: Floats, draws: Draws) -> Floats:
         return mean + sd * draws.normal("meal")
 
+    def divergence(self, mean: float, other: float, sd: float) -> float:
+        """Kullback-Leibler: what a meal says, on average, against its mean being `other`."""
+        return (mean - other) ** 2 / (2 * sd**2) if sd**2 else np.inf
+
 
 class RiskyMeals(NormalMeals):
     """Safe or toxic, with the chance that gives the food its mean."""
@@ -33,6 +37,12 @@ class RiskyMeals(NormalMeals):
     def draw(self, mean: Floats, sd: Floats, draws: Draws) -> Floats:
         safe = draws.uniform("meal") < (mean - self.offset) / self.scale
         return np.where(safe, self.highest, self.lowest)
+
+    def divergence(self, mean: float, other: float, sd: float) -> float:
+        from scipy.special import rel_entr  # slow to import, and most runs never need it
+
+        p, q = ((each - self.offset) / self.scale for each in (mean, other))
+        return float(rel_entr(p, q) + rel_entr(1 - p, 1 - q))
 
 
 class CountedMeals(NormalMeals):
@@ -49,6 +59,11 @@ class CountedMeals(NormalMeals):
 
     def draw(self, mean: Floats, sd: Floats, draws: Draws) -> Floats:
         return self.offset + draws.poisson(mean - self.offset, "meal")
+
+    def divergence(self, mean: float, other: float, sd: float) -> float:
+        from scipy.special import kl_div
+
+        return float(kl_div(mean - self.offset, other - self.offset))
 
 
 def meals_of(settings: ForageSettings) -> NormalMeals:

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bayesian_agent.modes.forage.model.lower_bound import lai_robbins_slope
 from bayesian_agent.modes.forage.model.scoring import true_means
 from bayesian_agent.modes.forage.model.simulation import Simulation
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.modes.forage.report.rows import curve_fields
+from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.result import Drawing
 from bayesian_agent.study.tables import Row
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import FigureBase
 
 _LABELS = {
@@ -21,6 +24,8 @@ _LABELS = {
     "survival": "share still alive",
     "regret": "regret (energy)",
     "population": "foragers alive",
+    "reward": "mean reward of a step",
+    "best_rate": "share that chose the best food",
 }
 _MOST_PANELS = 20
 
@@ -34,6 +39,7 @@ def figures_of(
         "survival": any(settings.mortal for settings in every),
         "regret": any(row["regret"] is not None for row in summary),
         "population": any(settings.breeding for settings in every),
+        **dict.fromkeys(("reward", "best_rate"), not all(settings.grid for settings in every)),
     }
     curves = {
         name: partial(_curves, measurements, name) for name, wanted in shown.items() if wanted
@@ -80,9 +86,26 @@ def _curves(measurements: Measurements, figure: str, sheet: "FigureBase") -> Non
                 plots.curve(axes, steps, mean, band, label, series=len(axes.lines))
     title = f"{_heading(measurements, figure)}, with 95% bands"
     axes.set(xlabel="step", ylabel=_LABELS[figure], title=title)
-    if figure == "survival":
+    if figure in ("survival", "best_rate"):
         axes.set_ylim(0, 1.02)
+    if figure == "regret":
+        _lai_robbins(axes, [condition.settings for condition in measurements.study.conditions])
     plots.legend(sheet, axes)
+
+
+def _lai_robbins(axes: "Axes", every: list[ForageSettings]) -> None:
+    """On a log axis, logarithmic regret is straight. Only the line's slope is a bound."""
+    slope, *others = {lai_robbins_slope(settings) for settings in every}
+    steps = max(settings.steps for settings in every)
+    if not slope or others or steps == 1:
+        return
+    _, highest = axes.get_ylim()
+    line = slope * math.log(steps)
+    label = f"Lai-Robbins slope:\n{slope:.3g} ln t"
+    axes.plot([1, steps], [0, line], color="black", linewidth=1.2, label=label)
+    # A near tie makes the slope huge, and the line must not flatten the agents' curves.
+    top = max(highest, min(1.05 * line, 3 * highest))
+    axes.set(xscale="log", xlabel="step t (log scale)", ylim=(0, top))
 
 
 def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:

@@ -1,7 +1,7 @@
 """Running each condition in chunks, and tallying what its agents did."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import combinations
@@ -28,6 +28,7 @@ Measured = dict[tuple[str, ...], Any]
 _PAIRED = ("final_energy", "survival", "lifetime", "regret", "population")
 _STEPS_BETWEEN_REPORTS = 100
 _MOST_CURVES, _MOST_CURVE_POINTS = 8, 250
+_LOG_AXIS_POINTS = 40
 _CHUNK_BYTES = 80 * 10**6
 
 
@@ -63,10 +64,12 @@ class Measurements:
         request = self.study.request
         return request.rows == "per-step" or (request.plot and self.legible)
 
-    def curve_steps(self, settings: ForageSettings) -> range:
-        every = self.study.request.rows == "per-step"
-        stride = 1 if every else -(-settings.steps // _MOST_CURVE_POINTS)
-        return range(settings.steps % stride or stride, settings.steps + 1, stride)
+    def curve_steps(self, settings: ForageSettings) -> Sequence[int]:
+        if self.study.request.rows == "per-step":
+            return range(1, settings.steps + 1)
+        stride = -(-settings.steps // _MOST_CURVE_POINTS)
+        early = np.geomspace(1, settings.steps, _LOG_AXIS_POINTS).astype(int).tolist()
+        return sorted({*range(settings.steps, 0, -stride), *(() if settings.grid else early)})
 
     def _run(self, with_curves: bool, workers: Workers) -> list[Measured]:
         jobs = []
@@ -86,7 +89,7 @@ def _chunk_size(condition: Condition[ForageSettings]) -> int:
 
 
 def measure(
-    condition: Condition[ForageSettings], rows: str, curve_steps: range, runs: range
+    condition: Condition[ForageSettings], rows: str, curve_steps: Sequence[int], runs: range
 ) -> Measured:
     """One chunk of runs, for every agent: the work that a worker is sent."""
     comparison = Comparison(condition.settings, condition.agents, condition.seed, runs)
@@ -124,7 +127,7 @@ def measure(
 
 
 def _play(
-    comparison: Comparison, steps: int, curve_steps: range, took_part: dict[str, Bools]
+    comparison: Comparison, steps: int, curve_steps: Sequence[int], took_part: dict[str, Bools]
 ) -> Measured:
     """Run every simulation to its end, and tally the curves on the way."""
     curves: dict[str, dict[str, Curve]] = defaultdict(lambda: defaultdict(Curve))
