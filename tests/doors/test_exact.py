@@ -29,7 +29,8 @@ def assert_within_sampling_error(row, spread=2):
 
 
 def test_every_reference_row():
-    rows = [row for row in ba.doors().rows if row["experiment"] != "calibration"]
+    tabled = {row["experiment"] for row in REFERENCE}
+    rows = [row for row in ba.doors().rows if row["experiment"] in tabled]
     assert len(rows) == len(REFERENCE)
     for row, expected in zip(rows, REFERENCE, strict=True):
         names = ("experiment", "swept", "agent")

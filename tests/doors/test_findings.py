@@ -18,7 +18,7 @@ UNCLEAR = re.compile(r"too few runs to tell (\w+) from (\w+)")
 
 class Last:
     def choose(self, hints, rng):
-        return hints[-1]
+        return hints[-1] if hints else "listen"
 
 
 def findings(**arguments):
@@ -28,6 +28,9 @@ def findings(**arguments):
 def test_findings_at_the_defaults():
     text = findings()
     for claim in (
+        "The base rate outweighs a hint at prior_left=0.9 and 0.99",
+        "bayesian buys 1.00 to 8.17 hints at hint_cost=0.001, 0.01, 0.05, 0.1 and 0.3",
+        "No hint is worth its price at hint_cost=0.7",
         "no_update, frequentist and bayesian all succeed 80.0% of the time",
         "Bayes is counting",
         "bayesian_static succeeds exactly as often as frequentist at every value of p_switch",
@@ -49,6 +52,9 @@ def test_findings_at_the_defaults():
         ({"experiment": "e02", "p_switch": 0.1, "signals": 5}, "is counting"),
         ({"experiment": "e02", "agents": "random,thompson"}, "Bayes"),
         ({"experiment": "e03", "p_switch": 0}, "beats"),
+        ({"experiment": "e04", "sensors": [0.8, 0.8], "prior_left": 0.9}, "helps"),
+        ({"experiment": "base-rate", "prior_left": [0.2, 0.8]}, "outweighs"),
+        ({"experiment": "pay-per-hint", "hint_cost": 0.59}, "No hint is worth"),
         ({"experiment": "e04", "sensors": [0.8, 0.8]}, "helps"),
         ({"experiment": "e05", "other_reward": 0.5, "p_correct": 1}, "never wrong"),
         ({"experiment": "safe-door", "safe_reward": 0}, "less often"),
@@ -98,6 +104,8 @@ def places(clause, rows):
             "p_correct": st.sampled_from([0, 0.3, 0.5, 0.65, 1]),
             "other_reward": st.sampled_from([-2, 0.5, 1, 3]),
             "p_switch": st.sampled_from([0, 0.3, 1]),
+            "prior_left": st.sampled_from([0, 0.7, 0.95]),
+            "hint_cost": st.sampled_from([0, 0.05, 1]),
             "safe_reward": st.sampled_from([0, 0.9]),
             "sensors": st.sampled_from([[0.9, 0.2], [0.7]]),
         },

@@ -22,11 +22,11 @@ AWKWARD = {"p_switch": 0.13, "sensors": [0.9, 0.55, 0.7], "hidden_order": True, 
 
 
 @pytest.mark.parametrize("rows", ["summary", "per-run", "per-step", "reliability"])
-def test_rows_do_not_depend_on_how_work_is_shared(rows):
+@pytest.mark.parametrize("cost", [None, 0.02])
+def test_rows_do_not_depend_on_how_work_is_shared(rows, cost):
     agents = ("thompson", "bayesian", "epsilon", "frequentist", RECENT)
-    request = Request(
-        "doors", agents=agents, preset="custom", rows=rows, changes={"runs": 23, **AWKWARD}
-    )
+    changes = {"runs": 23, "hint_cost": cost, **AWKWARD}
+    request = Request("doors", agents=agents, preset="custom", rows=rows, changes=changes)
     alone = answer(request, Workers()).rows
     with ThreadPoolExecutor(1) as pool:
         for workers in (
@@ -144,6 +144,8 @@ OTHER_VALUES = {
     "sensors": [0.6],
     "hidden_order": True,
     "hints": "LR",
+    "prior_left": 0.9,
+    "hint_cost": 0.05,
     "ucb_c": 0,
     "epsilon": 0.9,
 }
@@ -213,6 +215,9 @@ def test_intervals_hold_the_exact_value(settings, runs):
         ("--experiment e05 --sweep safe_reward=0,1", "--experiment safe-door or custom"),
         ("--experiment safe-door --set other_reward=0", "safe_reward decides"),
         ("--experiment custom --set hidden_order=true", "two sensors"),
+        ("--set hint_cost=-1", "hint_cost=-1"),
+        ("--set prior_left=90", "prior_left=90"),
+        ("--experiment e02 --set hint_cost=0.1", "--experiment pay-per-hint or custom"),
         ("--set epsilon=0.2", "--agent epsilon"),
         ("--agent thompson --sweep ucb_c=0,5", "--agent ucb"),
         (
@@ -244,6 +249,7 @@ def test_every_experiment_has_a_figure():
         {"hints": "LR", "agents": "random"},
         {"rows": "per-step", "agents": [RECENT], "signals": 3},
         {"rows": "reliability"},
+        {"hint_cost": 0.1, "prior_left": 0.7},
         {"sweep": {"sensors": [[0.9, 0.6], [0.7]], "p_switch": [0, 0.1]}},
         {"sweep": {"signals": [1, 2], "p_correct": np.linspace(0, 1, 7)}},
     ],

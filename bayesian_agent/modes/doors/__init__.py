@@ -1,16 +1,18 @@
 """Two doors: does updating a belief lead to better decisions?
 
 In `model/`, read `inference.py` for Bayes' rule, `world.py` for the game, `agents.py` for the
-players and `exact.py` for their scores without sampling.
+players, `stopping.py` for when to stop paying for hints, and `exact.py` for their scores
+without sampling.
 """
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes.doors.model import choice_model
-from bayesian_agent.modes.doors.model.agents import Bayesian, agent_kinds
+from bayesian_agent.modes.doors.model.agents import Bayesian, Stopping, agent_kinds
 from bayesian_agent.modes.doors.model.game import Game
 from bayesian_agent.modes.doors.presets import ALL, EXPERIMENTS, OPENING, SPECIAL_SETTINGS
 from bayesian_agent.modes.doors.report import report
@@ -23,6 +25,7 @@ from bayesian_agent.study.tables import Row, Table
 from bayesian_agent.text import canonical, spelled
 
 _HINTS_A_ROW = 250  # about as many letters weigh as much as a row
+_MOST_PLANNED = 20_000_000  # beliefs in the plans of one batch, which are all held at once
 
 
 class DoorsMode(Mode[DoorsSettings]):
@@ -58,7 +61,7 @@ class DoorsMode(Mode[DoorsSettings]):
         names: list[str] = []
         for typed in (usual if request.preset is None else request.preset).split(","):
             name = match_name(typed, [*EXPERIMENTS, "all"], "experiment", "--experiment")
-            names += [name] if name != "all" else [OPENING] if request.live else ALL
+            names += [name] if name != "all" else [OPENING] if request.live else _all_for(request)
         if twice := [name for name in names if names.count(name) > 1]:
             raise UserError(f"--experiment: '{twice[0]}' is named twice")
         chosen = [EXPERIMENTS[name] for name in names]
@@ -77,6 +80,23 @@ class DoorsMode(Mode[DoorsSettings]):
                 raise UserError(
                     "--reliability needs an agent that states a probability, such as bayesian"
                 )
+
+    def affordable(
+        self, planned: Iterable[Condition[DoorsSettings]], request: Request
+    ) -> Iterator[Condition[DoorsSettings]]:
+        swept, paying, beliefs = math.prod(map(len, request.sweep.values())), 0, 0
+        for condition in planned:
+            if condition.settings.hint_cost is not None:
+                players = Game.of(condition.settings, condition.agents).players.values()
+                plans = {each.problem: each.plan for each in players if isinstance(each, Stopping)}
+                paying, beliefs = paying + 1, beliefs + sum(each.size for each in plans.values())
+                if (estimate := beliefs * max(swept, paying) // paying) > _MOST_PLANNED:
+                    raise UserError(
+                        f"hint_cost: deciding when to stop in every condition would weigh about "
+                        f"{estimate:,} beliefs, and the limit is {_MOST_PLANNED:,}. "
+                        "Sweep fewer values, or allow fewer signals."
+                    )
+            yield condition
 
     def unused(self, condition: Condition[DoorsSettings], request: Request) -> Mapping[str, str]:
         return condition.settings.overruled
@@ -120,6 +140,17 @@ class DoorsMode(Mode[DoorsSettings]):
     ) -> tuple[str, Any]:
         value = getattr(settings, name)
         return name, list(value) if isinstance(value, tuple) else value
+
+
+def _all_for(request: Request) -> list[str]:
+    left_out = set()
+    if request.replay and "prior_left" not in request.config:  # a result from before these two
+        left_out = {"base-rate", "pay-per-hint"}
+    if any(not isinstance(each, str) or ":" in each for each in request.agents):
+        # A student's agent is not asked about an empty list of hints unless someone means it to be.
+        named = set(map(canonical, [*request.changes, *request.sweep]))
+        left_out |= set() if "hint_cost" in named else {"pay-per-hint"}
+    return [name for name in ALL if name not in left_out]
 
 
 MODE = DoorsMode()

@@ -11,6 +11,7 @@ SPECIAL_SETTINGS = {
     "sensors": ("e04", "unknown-sensors", "custom"),
     "hidden_order": ("unknown-sensors", "custom"),
     "hints": ("custom",),
+    "hint_cost": ("pay-per-hint", "custom"),
 }
 
 
@@ -102,6 +103,24 @@ _EXPERIMENTS = (
         ("bayesian", *_WRONG_SPEED, *_WRONG_TRUST),
         figure="calibration",
         calibrates=True,
+    ),
+    Experiment(
+        "base-rate",
+        "A prize that is usually on the left",
+        {"signals": 1, "prior_left": (0.5, 0.7, 0.9, 0.99)},
+        ("frequentist", "bayesian"),
+        swept="prior_left",
+        featured=0.9,
+        figure="base_rate",
+    ),
+    Experiment(
+        "pay-per-hint",
+        "When to stop listening",
+        {"signals": 20, "hint_cost": (0.001, 0.01, 0.05, 0.1, 0.3, 0.7)},
+        ("frequentist", "bayesian", *_WRONG_TRUST),
+        swept="hint_cost",
+        featured=0.05,
+        figure="pay_per_hint",
     ),
     Experiment(
         "custom", "Your own settings", {}, ("random", *_CLASSIC), figure="custom", calibrates=True

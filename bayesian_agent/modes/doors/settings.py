@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.selectors import SelectorSettings
-from bayesian_agent.settings import Amount, Probability, Runs
+from bayesian_agent.settings import Amount, Probability, Runs, Size
 
 LEFT, RIGHT = 0, 1
 SIDES = ("left", "right")
@@ -20,7 +20,9 @@ MOST_HIDDEN_SENSORS = 8
 
 class DoorsSettings(SelectorSettings):
     runs: Runs = Field(10_000, description="how many games to average")
-    signals: int = Field(10, ge=1, le=MOST_SIGNALS, description="hints before a door is opened")
+    signals: int = Field(
+        10, ge=1, le=MOST_SIGNALS, description="hints before a door must be opened"
+    )
     p_correct: Probability = Field(0.8, description="how often a hint is right")
     p_switch: Probability = Field(0.0, description="how often the prize moves between two hints")
     other_reward: Amount = Field(-1.0, description="what the door without the prize pays")
@@ -35,6 +37,10 @@ class DoorsSettings(SelectorSettings):
     )
     hidden_order: bool = Field(False, description="a hidden coin says which sensor starts")
     hints: str | None = Field(None, description="your own hints to replay, as in LLRL")
+    prior_left: Probability = Field(0.5, description="the chance that the prize starts on the left")
+    hint_cost: Size | None = Field(
+        None, description="if set, each hint costs this, and a door may be opened at any time"
+    )
 
     @field_validator("hints")
     @classmethod

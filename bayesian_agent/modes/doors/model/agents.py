@@ -18,6 +18,7 @@ from bayesian_agent.choice import argmax, argmax_chances
 from bayesian_agent.draws import Draws
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.doors.model.inference import Model
+from bayesian_agent.modes.doors.model.stopping import Problem, plan, worth_of_listening
 from bayesian_agent.modes.doors.model.world import Hint
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
 from bayesian_agent.options import Options
@@ -45,7 +46,7 @@ class Rule(ABC):
 
     tolerance = 0.0
 
-    def start(self, runs: int) -> Memory:
+    def start(self, runs: int, first_sensor: int | Ints = 0) -> Memory:
         return np.zeros((2, runs), np.int16)
 
     def wait(self, memory: Memory) -> Memory:
@@ -58,6 +59,10 @@ class Rule(ABC):
     def belief(self, memory: Memory) -> Floats | None:
         """The probability of each side, if the rule holds one: (sides, runs)."""
         return None
+
+    def listens(self, memory: Memory, heard: int, waiting: Bools) -> Bools:
+        """Where hints cost: which of the runs still `waiting` to open a door would buy another."""
+        return waiting
 
     def pick(self, memory: Memory, heard: int, draws: Draws) -> Pick:
         votes = memory.astype(np.float32)
@@ -93,21 +98,24 @@ class Bayesian(Rule):
         self.told = told
         self.tolerance = _ROUNDING * float(np.ptp(payoffs, axis=1).max())
 
-    def start(self, runs: int) -> Memory:
+    def start(self, runs: int, first_sensor: int | Ints = 0) -> Memory:
         return self.model.prior(runs).log_weight
 
     def wait(self, memory: Memory) -> Memory:
-        return self.model.predict(Categorical(memory)).log_weight
+        return self.model.predict(self.posterior(memory)).log_weight
 
     def hear(self, memory: Memory, hint: Hint) -> Memory:
-        return self.model.update(Categorical(memory), hint.said, self.turn(hint)).log_weight
+        return self.model.update(self.posterior(memory), hint.said, self.turn(hint)).log_weight
+
+    def posterior(self, memory: Memory) -> Categorical:
+        return Categorical(memory)
 
     def turn(self, hint: Hint) -> int | Ints:
         """Whose turn it is among the sensors, as far as this agent knows."""
         return hint.number - 1 + (hint.first_sensor if self.told else 0)
 
     def belief(self, memory: Memory) -> Floats:
-        return self.model.sides(Categorical(memory)).probabilities
+        return self.model.sides(self.posterior(memory)).probabilities
 
     def pick(self, memory: Memory, heard: int, draws: Draws) -> Pick:
         scores = self.selector.score(self._options(memory, heard), draws.each(2))
@@ -121,8 +129,46 @@ class Bayesian(Rule):
 
     def _options(self, memory: Memory, heard: int) -> Options:
         """What each door may pay. Every hint is evidence about both, and there is one choice."""
-        rewards = self.model.sides(Categorical(memory)).payoffs(self.payoffs)
-        return Options(rewards, step=heard, steps_left=1, count=heard)
+        rewards = self.model.sides(self.posterior(memory)).payoffs(self.payoffs)
+        return Options(rewards, step=max(heard, 1), steps_left=1, count=heard)
+
+
+class Stopping(Bayesian):
+    """A Bayesian who pays for hints. Its memory has one more row: its place in its plan."""
+
+    def __init__(self, problem: Problem, selector: Selector, told: bool) -> None:
+        super().__init__(problem.model, problem.settings.payoffs, selector, told)
+        self.problem = problem
+        self.plan = plan(problem)
+
+    def start(self, runs: int, first_sensor: int | Ints = 0) -> Memory:
+        return np.vstack([super().start(runs), np.zeros(runs) + first_sensor * self.told])
+
+    def wait(self, memory: Memory) -> Memory:
+        return np.vstack([super().wait(memory), memory[-1]])
+
+    def hear(self, memory: Memory, hint: Hint) -> Memory:
+        place = self.plan.stages[hint.number - 1].following[hint.said, self._place(memory)]
+        return np.vstack([super().hear(memory, hint), place])
+
+    def posterior(self, memory: Memory) -> Categorical:
+        return Categorical(memory[:-1])
+
+    def listens(self, memory: Memory, heard: int, waiting: Bools) -> Bools:
+        if heard == len(self.plan.stages):
+            return np.zeros_like(waiting)
+        return waiting & self.plan.stages[heard].listens[self._place(memory)]
+
+    def listening(self, memory: Memory, hint: Hint) -> float:
+        """What another hint after this one is worth to one run, net of the costs to come."""
+        for stage in self.plan.stages[hint.number : hint.number + 1]:
+            if not np.isnan(planned := stage.listening[self._place(memory)].item()):
+                return float(planned)
+        first = int(np.max(hint.first_sensor)) * self.told
+        return worth_of_listening(self.problem, self.posterior(memory), first, hint.number)
+
+    def _place(self, memory: Memory) -> Ints:
+        return memory[-1].astype(np.intp)
 
 
 def _bayesian(
@@ -136,16 +182,20 @@ def _bayesian(
                 "bayesian_told cannot be told which sensor gave hints that you typed in"
             )
         model = replace(Model.true(settings), **believes)
-        return Bayesian(
-            model, settings.payoffs, selector_named(selector, settings) or Greedy(), told
-        )
+        return _acting_on(model, selector_named(selector, settings) or Greedy(), settings, told)
 
     return build
 
 
 def with_selector(selector: Selector, settings: DoorsSettings) -> Rule:
     """The true belief, acted on by a selector of the user's own."""
-    return Bayesian(Model.true(settings), settings.payoffs, selector, told=False)
+    return _acting_on(Model.true(settings), selector, settings, told=False)
+
+
+def _acting_on(model: Model, selector: Selector, settings: DoorsSettings, told: bool) -> Rule:
+    if settings.hint_cost is None:
+        return Bayesian(model, settings.payoffs, selector, told)
+    return Stopping(Problem(model, settings, settings.starts if told else 1), selector, told)
 
 
 class Kind(NamedTuple):

@@ -7,15 +7,14 @@ merge: for an agent that counts, 2**50 strings are only 51 memories.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import pairwise
 from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats
+from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.modes.doors.model.agents import Memory, Rule
-from bayesian_agent.modes.doors.model.inference import Model
+from bayesian_agent.modes.doors.model.inference import Model, distinct
 from bayesian_agent.modes.doors.model.world import Hint, follow_script
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
 
@@ -35,71 +34,95 @@ class Possibilities(NamedTuple):
     memory: Memory
     joint: Floats  # P(the prize is on this side, and this is the memory): (sides, memories)
 
+    def only(self, columns: slice | Bools) -> "Possibilities":
+        return Possibilities(self.memory[:, columns], self.joint[:, columns])
+
+
+Measure = Callable[[int, Possibilities], Floats]  # a sum over those that open after so many hints
+
 
 def expectations(
-    rule: Rule,
-    settings: DoorsSettings,
-    asks: Sequence[int],
-    measure: Callable[[int, Possibilities], Floats],
-    budget: int = BUDGET,
+    rule: Rule, settings: DoorsSettings, asks: Sequence[int], measure: Measure, budget: int = BUDGET
 ) -> list[Floats]:
-    """`measure`, a sum over possibilities, after each ask. The list ends where it gets costly."""
+    """`measure` in the game that ends at each ask. The list ends where it gets costly."""
     if settings.hints:
-        return list(map(measure, asks, _scripted(rule, settings, asks)))
+        return list(_scripted(rule, settings, asks, measure))
 
-    def summed(ask: int, possible: Possibilities) -> Floats:
+    def summed(heard: int, possible: Possibilities) -> Floats:
         """A block at a time, since measuring takes much more room than remembering."""
         blocks = (slice(at, at + _BLOCK) for at in range(0, possible.joint.shape[1], _BLOCK))
-        parts = (Possibilities(*(each[:, block] for each in possible)) for block in blocks)
-        return reduce(add, (measure(ask, part) for part in parts))
+        return reduce(add, (measure(heard, possible.only(block)) for block in blocks))
 
-    truth = Model.true(settings)
     by_start = [
-        list(map(summed, asks, _enumerated(rule, truth, asks, first_sensor, budget)))
-        for first_sensor in range(truth.starts)
+        list(_enumerated(rule, settings, asks, summed, first_sensor, budget))
+        for first_sensor in range(settings.starts)
     ]
-    return [reduce(add, each) / truth.starts for each in zip(*by_start, strict=False)]
+    return [reduce(add, each) / settings.starts for each in zip(*by_start, strict=False)]
 
 
 def _enumerated(
-    rule: Rule, truth: Model, asks: Sequence[int], first_sensor: int, budget: int
-) -> Iterator[Possibilities]:
-    memory, joint = rule.start(1), np.full((2, 1), 0.5)
-    work = 0
-    for heard, ask in pairwise([0, *asks]):
-        for number in range(heard + 1, ask + 1):
-            if joint.shape[1] > _WORTH_MERGING:
-                memory, joint = _merged(memory, joint)
-            size = memory.size * truth.starts  # columns after this hint, over every start
+    rule: Rule,
+    settings: DoorsSettings,
+    asks: Sequence[int],
+    measure: Measure,
+    first_sensor: int,
+    budget: int,
+) -> Iterator[Floats]:
+    truth, asked = Model.true(settings), set(asks)
+    prior = np.array([[truth.prior_left], [1 - truth.prior_left]])
+    possible = Possibilities(rule.start(1, first_sensor), prior)
+    opened, work = np.zeros(1), 0  # the measure of those that have stopped listening
+    for heard in range(asks[-1] + 1):
+        if heard and possible.joint.shape[1] > _WORTH_MERGING:
+            possible = _merged(possible)
+        if heard and possible.joint.size:
+            size = possible.memory.size * truth.starts  # columns after this hint, over every start
             work += size
             if size > budget or work > _WORK_A_BUDGET * budget:
                 return
-            if number > 1:
-                memory = rule.wait(memory)
-                joint = (1 - truth.p_switch) * joint + truth.p_switch * joint[::-1]
-            # Each memory goes on in two ways: hearing left, and hearing right.
-            hint = Hint(number, _EITHER.repeat(joint.shape[1]), first_sensor=first_sensor)
-            memory = rule.hear(np.concatenate([memory, memory], axis=1), hint)
-            likelihood = truth.likelihoods[(first_sensor + number - 1) % len(truth.qualities)]
-            joint = (likelihood[:, :, None] * joint[:, None]).reshape(2, -1)
-        yield Possibilities(memory, joint)
+            possible = _one_more_hint(rule, truth, possible, heard, first_sensor)
+        if settings.hint_cost is not None and possible.joint.size:
+            listens = rule.listens(possible.memory, heard, np.ones(possible.joint.shape[1], bool))
+            if not listens.all():
+                opened = opened + measure(heard, possible.only(~listens))
+                possible = possible.only(listens)
+        if heard in asked:
+            yield opened + measure(heard, possible) if possible.joint.size else opened
 
 
-def _merged(memory: Memory, joint: Floats) -> Possibilities:
+def _one_more_hint(
+    rule: Rule, truth: Model, possible: Possibilities, number: int, first_sensor: int
+) -> Possibilities:
+    """Each memory goes on in two ways: hearing left, and hearing right."""
+    memory, joint = possible
+    if number > 1:
+        memory = rule.wait(memory)
+        joint = (1 - truth.p_switch) * joint + truth.p_switch * joint[::-1]
+    hint = Hint(number, _EITHER.repeat(joint.shape[1]), first_sensor=first_sensor)
+    memory = rule.hear(np.concatenate([memory, memory], axis=1), hint)
+    likelihood = truth.likelihoods[(first_sensor + number - 1) % len(truth.qualities)]
+    return Possibilities(memory, (likelihood[:, :, None] * joint[:, None]).reshape(2, -1))
+
+
+def _merged(possible: Possibilities) -> Possibilities:
     """Add up the chances of equal memories, and drop those with next to none."""
-    keys = memory.round(_SAME_DIGITS)
-    order = np.lexsort(keys)
-    keys = keys.take(order, axis=1)
-    firsts = np.flatnonzero(np.append(True, (keys[:, 1:] != keys[:, :-1]).any(axis=0)))
+    memory, joint = possible
+    order, starts = distinct(memory.round(_SAME_DIGITS))
+    firsts = np.flatnonzero(starts)
     joint = np.add.reduceat(joint.take(order, axis=1), firsts, axis=1)
     kept = np.flatnonzero(joint.sum(axis=0) > _NEGLIGIBLE)
     return Possibilities(memory.take(order[firsts[kept]], axis=1), joint.take(kept, axis=1))
 
 
-def _scripted(rule: Rule, settings: DoorsSettings, asks: Sequence[int]) -> Iterator[Possibilities]:
+def _scripted(
+    rule: Rule, settings: DoorsSettings, asks: Sequence[int], measure: Measure
+) -> Iterator[Floats]:
     """The user's own hints leave only one possibility."""
-    memory, asked = rule.start(1), set(asks)
-    for number, (said, chances) in enumerate(follow_script(settings), 1):
-        memory = rule.hear(rule.wait(memory) if number > 1 else memory, Hint(number, said))
+    script, asked = follow_script(settings), set(asks)
+    heard, possible = 0, Possibilities(rule.start(1), script[0][1])
+    for number, (said, chances) in enumerate(script, 1):
+        if rule.listens(possible.memory, heard, np.ones(1, bool)).all():
+            memory = rule.wait(possible.memory) if heard else possible.memory
+            heard, possible = number, Possibilities(rule.hear(memory, Hint(number, said)), chances)
         if number in asked:
-            yield Possibilities(memory, chances)
+            yield measure(heard, possible)

@@ -3,12 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
-from bayesian_agent.arrays import Ints
+import numpy as np
+
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Step, simulate
-from bayesian_agent.modes.doors.model.agents import Memory, Pick, Rule, agent_kinds, with_selector
+from bayesian_agent.modes.doors.model.agents import (
+    Bayesian,
+    Memory,
+    Pick,
+    Rule,
+    agent_kinds,
+    with_selector,
+)
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint, make_world
 from bayesian_agent.modes.doors.settings import DoorsSettings
@@ -26,28 +35,99 @@ class Thought:
     pick: Pick | None
 
 
-# The hint, each agent's thought, and where the prize is.
-Turn = Step[Hint, list[Thought], Ints, None]
+class Opening(NamedTuple):
+    """How one agent's game ends, in each run."""
+
+    door: Ints
+    prize: Ints  # where it was then
+    hints: int | Ints  # how many it heard
+    memory: Memory | None  # what it remembered, if it holds a belief
+
+    def reward(self, settings: DoorsSettings) -> Floats:
+        return settings.payoffs[self.prize, self.door] - (settings.hint_cost or 0) * self.hints
+
+    def where(self, runs: Bools, other: "Opening") -> "Opening":
+        """This one in these runs, and the other in the rest."""
+        door = np.where(runs, self.door, other.door)
+        prize = np.where(runs, self.prize, other.prize)
+        hints = np.where(runs, self.hints, other.hints)
+        if self.memory is None or other.memory is None:
+            return Opening(door, prize, hints, None)
+        return Opening(door, prize, hints, np.where(runs, self.memory, other.memory))
+
+
+# The hint, each agent's thought, where the prize is, and at an ask each agent's opening.
+Turn = Step[Hint, list[Thought], Ints, list[Opening]]
+
+
+class FreeListener:
+    """An agent that hears every hint, and names a door when it is asked."""
+
+    def __init__(self, rule: Rule, memory: Memory) -> None:
+        self.rule = rule
+        self.thought = Thought(rule, memory, memory, memory, None)
+        self.heard = 0
+
+    def decide(self, hint: Hint, draws: Draws) -> Thought:
+        self._hear(hint)
+        if hint.asks:
+            self.thought.pick = self.rule.pick(self.thought.after, self.heard, draws)
+        return self.thought
+
+    def opening(self, prize: Ints) -> Opening | None:
+        """How the game would end if it ended now, for an agent that has named a door."""
+        if self.thought.pick is None:
+            return None
+        memory = self.thought.after if isinstance(self.rule, Bayesian) else None
+        return Opening(self.thought.pick.door, prize, self.heard, memory)
+
+    def _hear(self, hint: Hint) -> None:
+        rule, before = self.rule, self.thought.after
+        predicted = rule.wait(before) if hint.number > 1 else before
+        after = rule.hear(predicted, hint) if hint.number else predicted
+        self.thought, self.heard = Thought(rule, before, predicted, after, None), hint.number
+
+
+class PayingListener(FreeListener):
+    """One that may open a door at any time. That settles its run, whatever hints follow."""
+
+    def __init__(self, rule: Rule, memory: Memory) -> None:
+        super().__init__(rule, memory)
+        self.listening = np.ones(memory.shape[-1], bool)
+        self.deciding = self.listening  # the runs that had not opened before this hint
+        self.opened: Opening | None = None
+
+    def decide(self, hint: Hint, draws: Draws) -> Thought:
+        self.deciding, memory = self.listening, self.thought.after
+        if not self.deciding.any():
+            self.thought = Thought(self.rule, memory, memory, memory, None)
+            return self.thought
+        self._hear(hint)
+        self.listening = self.rule.listens(self.thought.after, self.heard, self.deciding)
+        if hint.asks or (self.listening != self.deciding).any():
+            self.thought.pick = self.rule.pick(self.thought.after, self.heard, draws)
+        return self.thought
+
+    def opening(self, prize: Ints) -> Opening | None:
+        if now := super().opening(prize):
+            self.opened = now.where(self.deciding, self.opened or now)
+        return self.opened
 
 
 class Agents:
-    def __init__(self, rules: Sequence[Rule], runs: int) -> None:
-        self.rules = rules
-        self.memories = [rule.start(runs) for rule in rules]
+    def __init__(self, listeners: Sequence[FreeListener]) -> None:
+        self.listeners = listeners
+        self.were_asked = False
 
     def decide(self, hint: Hint, draws: Draws) -> list[Thought]:
-        thoughts = []
-        for rule, before in zip(self.rules, self.memories, strict=True):
-            predicted = rule.wait(before) if hint.number > 1 else before
-            after = rule.hear(predicted, hint)
-            # Sharing draws means sharing the coin for ties: agents that think alike pick alike.
-            pick = rule.pick(after, hint.number, draws) if hint.asks else None
-            thoughts.append(Thought(rule, before, predicted, after, pick))
-        self.memories = [thought.after for thought in thoughts]
-        return thoughts
+        self.were_asked = hint.asks
+        # Sharing draws means sharing the coin for ties: agents that think alike pick alike.
+        return [listener.decide(hint, draws) for listener in self.listeners]
 
-    def learn(self, prize: Ints) -> None:
-        """Nothing: the next game hides the prize anew, so this one's says nothing about it."""
+    def learn(self, prize: Ints) -> list[Opening]:
+        """Only how they did: the next game hides the prize anew."""
+        openings = [listener.opening(prize) for listener in self.listeners]
+        return list(filter(None, openings)) if self.were_asked else []
 
 
 @dataclass(frozen=True)
@@ -71,9 +151,15 @@ class Game:
             for player in self.players.values()
         ]
         draws = _draws(seed, runs)
-        return simulate(
-            make_world(self.settings, self.asks, draws), Agents(rules, len(runs)), draws
-        )
+        world = make_world(self.settings, self.asks, draws)
+        listener = FreeListener if self.settings.hint_cost is None else PayingListener
+        agents = Agents([listener(r, r.start(len(runs), world.first_sensor)) for r in rules])
+        if listener is PayingListener:
+            silence = Hint(0, np.zeros(0, np.intp), first_sensor=world.first_sensor)
+            thoughts = agents.decide(silence, draws)
+            prize = world.act(thoughts, draws)
+            yield Step(0, silence, thoughts, prize, agents.learn(prize))
+        yield from simulate(world, agents, draws)
 
 
 def _player(agent: str | Student, settings: DoorsSettings) -> Rule | Student:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs.categorical import Categorical, log_total
 from bayesian_agent.modes.doors.settings import DoorsSettings
 
@@ -22,13 +22,17 @@ class Model:
     qualities: tuple[float, ...]
     p_switch: float
     starts: int = 1
+    prior_left: float = 0.5
 
     @classmethod
     def true(cls, settings: DoorsSettings) -> Self:
-        return cls(settings.qualities, settings.p_switch, settings.starts)
+        return cls(settings.qualities, settings.p_switch, settings.starts, settings.prior_left)
 
     def prior(self, runs: int) -> Categorical:
-        return Categorical(np.zeros((2 * self.starts, runs)))
+        sides = np.array([self.prior_left, 1 - self.prior_left])
+        with np.errstate(divide="ignore"):
+            log_weight = np.log(sides / sides.max()).repeat(self.starts)
+        return Categorical(log_weight[:, None].repeat(runs, axis=1))
 
     def predict(self, belief: Categorical) -> Categorical:
         """P(left now) = P(left) * (1 - p_switch) + P(right) * p_switch, and likewise for right."""
@@ -49,6 +53,10 @@ class Model:
             peak = log_weight.max(axis=0)
         log_weight -= peak  # only ratios matter, and small numbers round less
         return Categorical(log_weight)
+
+    def evidence(self, belief: Categorical, said: Ints, turn: int | Ints) -> Floats:
+        """P(hint): how much this belief expects it."""
+        return (belief.probabilities * np.exp(self._log_likelihood(said, turn))).sum(axis=0)
 
     def sides(self, belief: Categorical) -> Categorical:
         """The belief about the prize alone, whichever sensor started."""
@@ -89,6 +97,13 @@ class Model:
         by_start = self.likelihoods[sensor]
         with np.errstate(divide="ignore"):
             return np.log(by_start).transpose(2, 0, 1, 3).reshape(2 * self.starts, -1)
+
+
+def distinct(columns: Floats) -> tuple[Ints, Bools]:
+    """An order that brings equal columns together, and where in it each new one starts."""
+    order = np.lexsort(columns)
+    columns = columns.take(order, axis=1)
+    return order, np.append(True, (columns[:, 1:] != columns[:, :-1]).any(axis=0))
 
 
 def keeps_side(same: float, other: float) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.beliefs.categorical import Categorical
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.doors.model.inference import Model
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, DoorsSettings
@@ -13,7 +14,7 @@ from bayesian_agent.modes.doors.settings import LEFT, LETTERS, DoorsSettings
 
 @dataclass(slots=True)
 class Hint:
-    number: int  # from 1
+    number: int  # from 1. Where hints cost, number 0 is the chance to open before any
     said: Ints  # LEFT or RIGHT, for each run
     asks: bool = False  # whether the agents must now name a door
     first_sensor: int | Ints = 0  # a secret when the order is hidden: only bayesian_told looks
@@ -23,7 +24,8 @@ class Doors:
     """Gives hints, and asks for a door after those numbered in `asks`. The last ends the game.
 
     Agents never hear how an answer did, so the answer after hint 5 of a long game is the very
-    one that a game of 5 hints would get. One game thus serves for every shorter one.
+    one that a game of 5 hints would get. One game thus serves for every shorter one, unless
+    hints cost: what is worth buying depends on how many are left.
     """
 
     def __init__(self, settings: DoorsSettings, asks: Collection[int], draws: Draws) -> None:
@@ -31,7 +33,7 @@ class Doors:
         self.asks = frozenset(asks)
         self.length = max(asks)
         self.given = 0
-        self.on_right: Bools = draws.uniform("prize") < 0.5
+        self.on_right: Bools = draws.uniform("prize") < 1 - settings.prior_left
         self.first_sensor = draws.below(settings.starts, "first") if settings.starts > 1 else 0
         self.qualities = np.array(settings.qualities)
 
@@ -63,6 +65,7 @@ class ScriptedDoors(Doors):
         super().__init__(settings, asks, draws)
         self.script = follow_script(settings)
         self.luck = draws.uniform("prize")
+        self.on_right = self.luck >= self.script[0][1][LEFT]
 
     def _next_hint(self, draws: Draws) -> Ints:
         said, chances = self.script[self.given]
@@ -71,15 +74,30 @@ class ScriptedDoors(Doors):
 
 
 def follow_script(settings: DoorsSettings) -> list[tuple[Ints, Floats]]:
-    """Each of the user's hints as one run, with the true chance of each side after it."""
+    """Each of the user's hints as one run, with the true chance of each side at that hint."""
     model = Model.true(settings)
-    belief = model.prior(1)
-    script: list[tuple[Ints, Floats]] = []
-    for turn, letter in enumerate(settings.hints or ""):
-        said = np.array([LETTERS.index(letter)])
-        belief = model.update(model.predict(belief), said, turn)
-        script.append((said, model.sides(belief).probabilities))
-    return script
+    hints = [np.array([LETTERS.index(letter)]) for letter in settings.hints or ""]
+    beliefs, belief = [], model.prior(1)
+    for turn, said in enumerate(hints):
+        belief = model.update(model.predict(belief) if turn else belief, said, turn)
+        beliefs.append(belief)
+    if settings.hint_cost is not None:
+        beliefs = _with_hindsight(model, hints, beliefs)
+    return [(said, model.sides(b).probabilities) for said, b in zip(hints, beliefs, strict=True)]
+
+
+def _with_hindsight(
+    model: Model, hints: Sequence[Ints], beliefs: Sequence[Categorical]
+) -> list[Categorical]:
+    """An agent may stop early, but the hints that it leaves unheard still tell of the prize."""
+    smoothed = list(beliefs)
+    later = Categorical(np.zeros((2 * model.starts, 1)))  # P(the later hints | hypothesis)
+    for turn in reversed(range(len(hints))):
+        both = beliefs[turn].update(later.log_weight)
+        if both.log_weight.max() > -np.inf:
+            smoothed[turn] = both
+        later = model.predict(model.update(later, hints[turn], turn))
+    return smoothed
 
 
 def make_world(settings: DoorsSettings, asks: Collection[int], draws: Draws) -> Doors:

@@ -12,6 +12,7 @@ from matplotlib.transforms import offset_copy
 
 from bayesian_agent.modes.doors.report.rows import Outcome, setting
 from bayesian_agent.modes.doors.report.tables import held, runs_played
+from bayesian_agent.modes.doors.report.walks import draw_walks, walker_in
 from bayesian_agent.study import plots
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import spelled
@@ -26,6 +27,9 @@ _LABELS = {
     "other_reward": "pay without the prize (other_reward)",
     "safe_reward": "pay of the safe door (safe_reward)",
     "step": "hints heard",
+    "prior_left": "chance that the prize starts on the left (prior_left)",
+    "hint_cost": "price of a hint (hint_cost)",
+    "mean_hints": "hints bought",
 }
 # An agent keeps its colour from one slide to the next, as far as the palette allows.
 _SERIES = {"bayesian": 0, "frequentist": 1, "no_update": 2, "random": 7}
@@ -41,8 +45,15 @@ def draw(outcome: Outcome, figure: FigureBase) -> None:
     if outcome.is_scripted and any(row["p_left"] is not None for row in outcome.story):
         note = "the belief after each hint"
         _story(outcome, figure)
+    elif outcome.name == "pay-per-hint" and kind == "summary" and (walker := walker_in(outcome)):
+        halves = figure.add_gridspec(2, 1)
+        above, below = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
+        draw_walks(above.subplots(), *walker)
+        _scores(outcome, below)
     elif kind == "per-step":
         _curves(outcome, figure, outcome.per_step, ["step", *outcome.varied], ["success_rate"])
+    elif outcome.pays and kind != "reliability":
+        _scores(outcome, figure)
     elif outcome.varied:
         scores = ["success_rate"]
         if (
@@ -66,6 +77,15 @@ def draw(outcome: Outcome, figure: FigureBase) -> None:
     details = f"{held(outcome)}; {runs_played(outcome)}; {note}".lstrip("; ")
     figure.suptitle(f"{outcome.experiment.about} ({outcome.name})", fontweight="bold", fontsize=18)
     figure.supxlabel(plots.plain(details), fontsize=11, color="0.3", wrap=True)
+
+
+def _scores(outcome: Outcome, figure: FigureBase) -> None:
+    """Where hints cost: what each agent earns, and how many it buys."""
+    scores = ("mean_reward", "mean_hints")
+    if outcome.varied:
+        return _curves(outcome, figure, outcome.summary, outcome.varied, scores[::-1])
+    for axes, score in zip(figure.subplots(1, 2, sharey=True), scores, strict=True):
+        _by_agent(outcome, axes, score)
 
 
 def _by_agent(outcome: Outcome, axes: Axes, score: str) -> None:
@@ -109,12 +129,15 @@ def _reliability(outcome: Outcome, figure: FigureBase) -> None:
 def _story(outcome: Outcome, figure: FigureBase) -> None:
     axes = figure.subplots()
     lines: dict[str, list[Row]] = {}
+    priors: dict[str, float] = {}
     for row in outcome.story:
         if row["p_left"] is not None:
             parts = [f"{name}={spelled(row[name])[:20]}" for name in outcome.varied]
-            lines.setdefault(", ".join([row["agent"], *parts]), []).append(row)
+            label = ", ".join([row["agent"], *parts])
+            lines.setdefault(label, []).append(row)
+            priors[label] = row.get("prior_left", outcome.conditions[0].settings.prior_left)
     for series, (label, rows) in enumerate(lines.items()):
-        beliefs = [0.5, *_column(rows, "p_left")]
+        beliefs = [priors[label], *_column(rows, "p_left")]
         mark = plots.marker(series) * (len(rows) <= _MOST_MARKERS)
         axes.plot(beliefs, **_line(series), marker=mark, label=plots.plain(label))
     scripts = {each.settings.hints or "" for each in outcome.conditions}
@@ -197,6 +220,9 @@ def _panel(
         axes.set_xticks(
             list(places.values()), labels, fontsize="small", rotation=0 if roomy else 60
         )
+    if across == "hint_cost" and score == "mean_reward":
+        axes.set_yscale("symlog", linthresh=1, linscale=2)  # paying for every hint dwarfs the rest
+        axes.yaxis.set_major_formatter("{x:g}")
     axes.margins(x=0.07)
     axes.set(xlabel=_LABELS.get(across, across) if roomy else across, ylabel=_LABELS[score])
 

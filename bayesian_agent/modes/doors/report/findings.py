@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.study.statistics import interval_of, runs_to_tell
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import listed, spelled
@@ -133,7 +134,8 @@ def _moving_prize(evidence: Evidence) -> Iterator[str]:
 
 
 def _two_sensors(evidence: Evidence) -> Iterator[str]:
-    if AHEAD in evidence.verdicts("bayesian", "frequentist"):
+    is_fair = all(settings.prior_left == 0.5 for settings in evidence.settings)
+    if is_fair and AHEAD in evidence.verdicts("bayesian", "frequentist"):
         yield "Knowing how good each sensor is helps."
     yield evidence.compared("bayesian", "frequentist")
     trusting = ("bayesian_high", "bayesian_low", "bayesian_average")
@@ -171,6 +173,39 @@ def _stakes(evidence: Evidence) -> Iterator[str]:
         )
 
 
+def _base_rate(evidence: Evidence) -> Iterator[str]:
+    pairs = zip(evidence.rows.get("bayesian", []), evidence.settings, strict=False)
+    if unmoved := [Gap(row, LEVEL) for row, settings in pairs if _outweighs_a_hint(settings)]:
+        yield (
+            f"The base rate outweighs a hint{evidence.where(unmoved)}: "
+            "after one hint against it, the usual side is still the likelier."
+        )
+    yield evidence.compared("bayesian", "frequentist")
+
+
+def _outweighs_a_hint(settings: DoorsSettings) -> bool:
+    return abs(settings.prior_left - 0.5) > abs(settings.qualities[0] - 0.5) + _ROUNDING
+
+
+def _stopping(evidence: Evidence) -> Iterator[str]:
+    pairs = zip(evidence.rows.get("bayesian", []), evidence.settings, strict=False)
+    rows = [row for row, settings in pairs if settings.hint_cost is not None]
+    exact = all(row["exact_mean_hints"] is not None for row in rows)
+    heard = [(row["exact_mean_hints" if exact else "mean_hints"], row) for row in rows]
+    if buying := [count for count, _ in heard if count]:
+        span = " to ".join(dict.fromkeys(f"{count:.2f}" for count in (min(buying), max(buying))))
+        where = evidence.where([Gap(row, LEVEL) for count, row in heard if count])
+        yield f"On average{' in these runs' * (not exact)}, bayesian buys {span} hints{where}."
+    if none := [Gap(row, LEVEL) for count, row in heard if not count]:
+        yield f"No hint is worth its price{evidence.where(none)}: bayesian opens a door at once."
+
+
+def _paying(evidence: Evidence) -> Iterator[str]:
+    yield from _stopping(evidence)
+    for other in ("frequentist", "bayesian_high", "bayesian_low"):
+        yield evidence.compared("bayesian", other, REWARD)
+
+
 def _calibration(evidence: Evidence) -> Iterator[str]:
     outcome = evidence.outcome
     graded = [row for row in outcome.summary if row["brier"] is not None]
@@ -179,6 +214,7 @@ def _calibration(evidence: Evidence) -> Iterator[str]:
         yield f"Where each claim is furthest off: {'; '.join(claims)}."
         if len(graded) > 1:
             yield _lowest_brier(graded)
+    yield from _stopping(evidence)
     yield evidence.compared("bayesian", "frequentist", REWARD)
 
 
@@ -223,6 +259,8 @@ _READERS: Mapping[str, Callable[[Evidence], Iterator[str]]] = {
     "safe-door": _stakes,
     "unknown-sensors": _hidden_order,
     "calibration": _calibration,
+    "base-rate": _base_rate,
+    "pay-per-hint": _paying,
     "custom": _calibration,
 }
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.modes.doors.model.agents import Stopping
 from bayesian_agent.modes.doors.model.exact import BUDGET, Possibilities, expectations
-from bayesian_agent.modes.doors.model.game import Game
+from bayesian_agent.modes.doors.model.game import Game, Opening
 from bayesian_agent.modes.doors.presets import EXPERIMENTS
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
 from bayesian_agent.students import Student
@@ -39,15 +40,18 @@ class Runs(NamedTuple):
 
     numbers: range
     hints: Ints  # (hints, runs)
-    prize: Ints
-    doors: list[Ints]  # for each agent
+    openings: list[Opening]  # for each agent
     beliefs: list[Floats | None]
 
 
 class Record(TypedDict):
-    """Every score follows from how often each of eight things happened. Chunks add exactly."""
+    """While hints are free, every score follows from how often each of eight things happened.
+
+    Chunks add exactly.
+    """
 
     counts: Ints  # [ask, agent, 4 * prize + 2 * the baseline's door + the agent's door]
+    paid: dict[int, Tally]  # where hints cost, by ask: `scored` as [score, agent]
     grades: dict[tuple[int, int], Tally]  # by ask and agent
     runs: dict[int, list[Runs]]  # by ask
 
@@ -57,6 +61,7 @@ class Exact(NamedTuple):
 
     success_rate: float | None = None
     mean_reward: float | None = None
+    mean_hints: float | None = None
     grades: Floats | None = None  # the mean of `_grades`
 
 
@@ -68,7 +73,7 @@ class Measured(NamedTuple):
 
 def measure(study: Study[DoorsSettings]) -> list[Measured]:
     """For each condition. Those that differ only in their number of hints share one game."""
-    keys = [(c.preset.name, c.seed, c.settings.with_signals(1)) for c in study.conditions]
+    keys = [(c.preset.name, c.seed, _shared(c.settings)) for c in study.conditions]
     sharing: dict[Any, list[Condition[DoorsSettings]]] = {}
     for key, condition in zip(keys, study.conditions, strict=True):
         sharing.setdefault(key, []).append(condition)
@@ -81,6 +86,10 @@ def measure(study: Study[DoorsSettings]) -> list[Measured]:
     answers = study.workers.gather(jobs)
     measured = dict(zip(sharing, map(Measured, trials, answers[::2], answers[1::2]), strict=True))
     return [measured[key] for key in keys]
+
+
+def _shared(settings: DoorsSettings) -> DoorsSettings:
+    return settings.with_signals(1) if settings.hint_cost is None else settings
 
 
 def baseline_of(condition: Condition[DoorsSettings]) -> str:
@@ -102,31 +111,47 @@ def _trial(conditions: Sequence[Condition[DoorsSettings]], rows: str) -> Trial:
 
 
 def play(trial: Trial, runs: range) -> Record:
-    game = trial.game
+    game, settings = trial.game, trial.game.settings
     record = Record(
-        counts=np.zeros((len(game.asks), len(game.players), 8), int), grades={}, runs={}
+        counts=np.zeros((len(game.asks), len(game.players), 8), int), paid={}, grades={}, runs={}
     )
     counts = iter(record["counts"].reshape(-1, 8))
-    hints = np.zeros((game.settings.signals if trial.keeps_runs else 0, len(runs)), np.int8)
+    hints = np.zeros((settings.signals if trial.keeps_runs else 0, len(runs)), np.int8)
     for turn in game.play(trial.seed, runs):
-        advance(turn.tick / game.settings.signals)
-        if trial.keeps_runs:
-            hints[turn.tick - 1] = turn.observation.said
-        doors = [thought.pick.door for thought in turn.decision if thought.pick]
-        if not doors:
+        ask, openings = turn.tick, turn.lesson
+        advance(ask / settings.signals)
+        if trial.keeps_runs and ask:
+            hints[ask - 1] = turn.observation.said
+        if not openings:
             continue
-        prize = turn.outcome
-        context = 4 * prize + 2 * doors[trial.baseline]
-        for door in doors:
-            next(counts)[:] = np.bincount(context + door, minlength=8)
-        if trial.keeps_runs or turn.tick in trial.graded:
-            beliefs = [thought.rule.belief(thought.after) for thought in turn.decision]
+        baseline = openings[trial.baseline]
+        if settings.hint_cost is None:
+            context = 4 * baseline.prize + 2 * baseline.door
+            for opening in openings:
+                next(counts)[:] = np.bincount(context + opening.door, minlength=8)
+        else:
+            scores = [scored(settings, opening, baseline) for opening in openings]
+            record["paid"][ask] = Tally.of(np.stack(scores, axis=1))
+        if trial.keeps_runs or ask in trial.graded:
+            beliefs = [
+                None if opening.memory is None else thought.rule.belief(opening.memory)
+                for thought, opening in zip(turn.decision, openings, strict=True)
+            ]
             for agent, belief in enumerate(beliefs):
-                if belief is not None and turn.tick in trial.graded:
-                    record["grades"][turn.tick, agent] = Tally.of(_grades(belief, prize))
+                if belief is not None and ask in trial.graded:
+                    record["grades"][ask, agent] = Tally.of(_grades(belief, openings[agent].prize))
             if trial.keeps_runs:
-                record["runs"][turn.tick] = [Runs(runs, hints[: turn.tick], prize, doors, beliefs)]
+                record["runs"][ask] = [Runs(runs, hints[:ask], openings, beliefs)]
     return record
+
+
+def scored(settings: DoorsSettings, opening: Opening, baseline: Opening) -> Floats:
+    """In each run: success, reward, the reward of an agent that saw the prize, the leads on the
+    baseline in success and in reward, and the hints heard."""
+    success, theirs = (settings.successes[each.prize, each.door] for each in (opening, baseline))
+    reward, best = opening.reward(settings), settings.payoffs.max(axis=1)[opening.prize]
+    leads = success - theirs, reward - baseline.reward(settings)
+    return np.array([success, reward, best, *leads, np.broadcast_to(opening.hints, len(best))])
 
 
 def expect(
@@ -138,14 +163,18 @@ def expect(
     if isinstance(rule, Student) or not budget:
         return exact
 
-    def summed(ask: int, possible: Possibilities) -> Floats:
-        advance(ask / settings.signals)
+    pays = settings.hint_cost is not None
+
+    def summed(heard: int, possible: Possibilities) -> Floats:
+        advance(heard / settings.signals)
         memory, joint = possible
-        chances = rule.chances(memory, ask)
+        chances = rule.chances(memory, heard)
         if chances is None:  # its selector does not state them
             chances = np.full(joint.shape, np.nan)
         sums = [(joint[:, None] * chances).sum(axis=-1).ravel()]
-        if ask in graded and (belief := rule.belief(memory)) is not None:
+        sums.append(np.array([heard * joint.sum() if pays else 0]))
+        is_graded = bool(graded) if pays else heard in graded  # it may open after any hint
+        if is_graded and (belief := rule.belief(memory)) is not None:
             left, right = (_grades(belief, side) * joint[side] for side in (LEFT, RIGHT))
             sums.append((left + right).sum(axis=-1))
         return np.concatenate(sums)
@@ -153,10 +182,13 @@ def expect(
     scores = settings.successes.ravel(), settings.payoffs.ravel()
     known = expectations(rule, settings, game.asks, summed, budget)
     for ask, sums in zip(game.asks, known, strict=False):
-        chances, grades = sums[:4], sums[4:]  # P(prize, door), and then any grades
+        chances, grades = sums[:4], sums[5:]  # P(prize, door), the mean hints, and any grades
         # Dividing by the total, which is 1 but for rounding, keeps a sure thing at exactly 1.
         success, reward = (number((chances * score).sum() / chances.sum()) for score in scores)
-        exact[ask] = Exact(success, reward, grades if len(grades) else None)
+        hints = float(sums[4]) if pays and isinstance(rule, Stopping) else float(ask)
+        if reward is not None:
+            reward -= (settings.hint_cost or 0) * hints
+        exact[ask] = Exact(success, reward, hints, grades if len(grades) else None)
     return exact
 
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Floats
+from bayesian_agent.modes.doors.model.game import Opening
 from bayesian_agent.modes.doors.presets import EXPERIMENTS
-from bayesian_agent.modes.doors.report.measure import BINS, Exact, Measured, baseline_of
+from bayesian_agent.modes.doors.report.measure import BINS, Exact, Measured, baseline_of, scored
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, SIDES, DoorsSettings
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Condition
@@ -37,6 +38,7 @@ class Outcome:
         self.conditions, self.measured, self.has_brier = conditions, measured, has_brier
         self.agents, self.baseline = list(conditions[0].agents), baseline_of(conditions[0])
         self.is_scripted = all(each.settings.hints for each in conditions)
+        self.pays = any(each.settings.hint_cost is not None for each in conditions)
         # Whether every run of a condition hears the same hints.
         self.has_one_story = self.is_scripted or request.run is not None
         swept = self.experiment.swept
@@ -94,15 +96,18 @@ class Outcome:
         for at, ask, agent, label in self._entries():
             settings = self.conditions[at].settings
             for chunk in self.measured[at].record["runs"][ask]:
-                door, belief = chunk.doors[agent], chunk.beliefs[agent]
+                opening, belief = chunk.openings[agent], chunk.beliefs[agent]
+                door, prize = opening.door, opening.prize
+                counts = np.broadcast_to(opening.hints, len(door))
+                heard = zip(_LETTER_CODES[chunk.hints.T], counts.tolist(), strict=True)
                 columns = {
                     "run": chunk.numbers,
-                    "heard": [run.tobytes().decode() for run in _LETTER_CODES[chunk.hints.T]],
+                    "heard": [run.tobytes()[:count].decode() for run, count in heard],
                     "p_left": [None] * len(door) if belief is None else belief[LEFT].tolist(),
                     "door": [SIDES[side] for side in door.tolist()],
-                    "prize": [SIDES[side] for side in chunk.prize.tolist()],
-                    "success": settings.successes[chunk.prize, door].astype(bool).tolist(),
-                    "reward": settings.payoffs[chunk.prize, door].tolist(),
+                    "prize": [SIDES[side] for side in prize.tolist()],
+                    "success": settings.successes[prize, door].astype(bool).tolist(),
+                    "reward": opening.reward(settings).tolist(),
                 }
                 runs = zip(*columns.values(), strict=True)
                 rows += [label | dict(zip(columns, run, strict=True)) for run in runs]
@@ -120,6 +125,8 @@ class Outcome:
             )
             alone = replace(game, players={name: game.players[name]}, asks=(ask,))
             for turn in alone.play(condition.seed, condition.runs[:1]):
+                if not turn.tick:
+                    continue
                 (thought,) = turn.decision
                 belief = thought.rule.belief(thought.after)
                 p_left = None if belief is None else float(belief[LEFT, 0])
@@ -143,30 +150,40 @@ def setting(row: Row, name: str) -> Any:
     return row["value"] if name == row["swept"] else row[name]
 
 
-def _tallies(counts: Ints, settings: DoorsSettings) -> list[Tally]:
-    """Success, reward, the best reward, and the leads on the baseline: each by ask and agent."""
-    successes, payoffs = settings.successes, settings.payoffs
-    success, reward = successes[_PRIZE, _DOOR], payoffs[_PRIZE, _DOOR]
-    best = payoffs.max(axis=1)[_PRIZE]  # what an agent that saw the prize would get
-    leads = success - successes[_PRIZE, _BASELINE_DOOR], reward - payoffs[_PRIZE, _BASELINE_DOOR]
-    # As if each of the eight values had been tallied as often as it was counted.
-    once = Tally.of(np.array([success, reward, best, *leads])[..., None])
-    sums, squares = (np.einsum("dve,kae->vdka", each, counts) for each in (once.sums, once.squares))
-    return [Tally(int(counts[0, 0].sum()), *each) for each in zip(sums, squares, strict=True)]
+def _tallies(measured: Measured) -> list[Tally]:
+    """Each of the `scored`, by ask and agent. Free hints are not counted."""
+    counts, paid = measured.record["counts"], list(measured.record["paid"].values())
+    if paid:
+        runs = paid[0].count
+        sums = np.array([each.sums for each in paid]).transpose(2, 1, 0, 3)
+        squares = np.array([each.squares for each in paid]).transpose(2, 1, 0, 3)
+    else:
+        # As if each of the eight values had been tallied as often as it was counted.
+        cases = (Opening(door, _PRIZE, 0, None) for door in (_DOOR, _BASELINE_DOOR))
+        once = Tally.of(scored(measured.trial.game.settings, *cases)[..., None])
+        runs = int(counts[0, 0].sum())
+        sums, squares = (np.einsum("dve,kae->vdka", v, counts) for v in (once.sums, once.squares))
+    return [Tally(runs, *each) for each in zip(sums, squares, strict=True)]
 
 
 def _scores(measured: Measured) -> dict[int, list[Row]]:
     """Each agent's simulated and exact scores, by ask."""
     game, payoffs = measured.trial.game, measured.trial.game.settings.payoffs
-    won, earned, best, won_more, earned_more = _tallies(measured.record["counts"], game.settings)
+    won, earned, best, won_more, earned_more, heard = _tallies(measured)
     rate, reward, most, between = won.mean, earned.mean, best.mean, (payoffs.min(), payoffs.max())
+    asks, cost = np.array(game.asks, float)[:, None], game.settings.hint_cost
+    hints = mean_fields("mean_hints", heard)
+    if cost is None:
+        hints["mean_hints"] = (heard.mean + asks).tolist()
+    else:  # what is rare is the wrong door, after the usual number of hints
+        between = between[0] - cost * heard.mean, between[1] - cost * asks * (heard.mean == asks)
     retention = np.divide(reward, most, out=np.full(most.shape, None), where=most > 0)
     columns = {  # each is one value, or a list by ask and agent
         "runs": won.count,
         **rate_fields("success_rate", rate, won.count),
         **(
-            rate_fields("mean_reward", reward, won.count, between)
-            if len(set(payoffs.flat)) <= 2
+            rate_fields("mean_reward", reward, won.count, (payoffs.min(), payoffs.max()))
+            if len(set(payoffs.flat)) <= 2 and not cost
             else bounded_fields("mean_reward", earned, between)
         ),
         "performance_retention": retention.tolist(),
@@ -181,6 +198,8 @@ def _scores(measured: Measured) -> dict[int, list[Row]]:
         return seen | {
             "exact_success_rate": exact.success_rate,
             "exact_mean_reward": exact.mean_reward,
+            **{name: v and v[at][agent] for name, v in hints.items()},
+            "exact_mean_hints": exact.mean_hints,
         }
 
     return {

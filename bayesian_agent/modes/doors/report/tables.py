@@ -6,7 +6,11 @@ from bayesian_agent.modes.doors.report.rows import Outcome, setting
 from bayesian_agent.study.tables import Row, Table, column
 from bayesian_agent.text import counted, spelled
 
-_HELD = ("hints", "signals", "p_correct", "sensors", "p_switch", "other_reward", "safe_reward")
+_HELD = (
+    *("hints", "signals", "p_correct", "sensors", "p_switch", "prior_left"),
+    *("other_reward", "safe_reward", "hint_cost"),
+)
+_UNREMARKABLE = {"p_switch": 0, "other_reward": -1, "prior_left": 0.5}
 _LONGEST_VALUE = 40
 
 # Each column's heading, the field it shows, and its digits.
@@ -19,6 +23,7 @@ _SCORES: Columns = [
     ("reward", "mean_reward", 3),
     ("exact", "exact_mean_reward", 3),
 ]
+_HINTS: Columns = [("hints", "mean_hints", 2), ("exact", "exact_mean_hints", 2)]
 _BRIER: Columns = [("Brier score", "brier", 4), ("exact", "exact_brier", 4)]
 _BINS: Columns = [
     ("bin", "bin", 1),
@@ -47,10 +52,12 @@ def tables(outcome: Outcome) -> Iterator[Table]:
     elif kind == "reliability":
         yield _table(title, outcome, outcome.reliability, _BINS)
     else:
-        versus = [(f"reward - {outcome.baseline}", "reward_difference", 3)] * (
-            len(outcome.agents) > 1
-        )
-        yield _table(title, outcome, outcome.summary, [*_SCORES, *versus])
+        versus = [(f"vs {outcome.baseline}", "reward_difference", 3)] * (len(outcome.agents) > 1)
+        # The reward takes the shorter form of its interval, so that a row fits 100 columns.
+        rows = [row | {"mean_reward_low": None} for row in outcome.summary]
+        yield _table(title, outcome, rows, [*_SCORES, *versus])
+        if outcome.pays:
+            yield _table(f"{outcome.name}: hints bought in a game", outcome, rows, _HINTS)
         if graded := [row for row in outcome.summary if row.get("brier") is not None]:
             title = f"{outcome.name}: error of the stated probability (0 is perfect, 0.25 a coin)"
             yield _table(title, outcome, graded, _BRIER)
@@ -64,13 +71,13 @@ def tables(outcome: Outcome) -> Iterator[Table]:
 
 
 def held(outcome: Outcome) -> str:
-    """The settings that are fixed and matter, as one would type them."""
+    """The settings that are fixed and say something, as one would type them."""
     settings = [condition.settings for condition in outcome.conditions]
     return ", ".join(
         f"{name}={_short(value)}"
         for name in _HELD
         if name not in outcome.varied
-        and (value := getattr(settings[0], name)) is not None
+        and (value := getattr(settings[0], name)) not in (None, _UNREMARKABLE.get(name))
         and not all(name in each.overruled for each in settings)
     )
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.beliefs import Categorical
 from bayesian_agent.modes.doors.model.agents import Bayesian, Memory, Rule
 from bayesian_agent.modes.doors.model.game import Game, Thought, Turn
 from bayesian_agent.modes.doors.model.student import StudentRule
@@ -160,7 +159,7 @@ def _working(thought: Thought, hint: Hint) -> Working | None:
     if not isinstance(rule, Bayesian):
         return None
     likelihood = rule.model.side_likelihood(
-        Categorical(thought.predicted), hint.said, rule.turn(hint)
+        rule.posterior(thought.predicted), hint.said, rule.turn(hint)
     )
     return Working(
         rule.model.p_switch,
