@@ -27,6 +27,7 @@ def forage(
     agents: Agents = (),
     *,
     world: str | None = None,
+    grade: str | PathLike[str] | None = None,
     seed: int = 42,
     run: int | None = None,
     sweep: Sweep | None = None,
@@ -43,16 +44,18 @@ def forage(
     such as "per-run". `sweep` maps settings to the values to cross: a list, or a range such as
     `{"from": 0, "to": 2, "count": 5}`. `run` picks one run of the seed. Neither `jobs` nor
     `executor` changes the result. `observe` is the path of people's choices, and asks what kind of
-    learner each of them is.
+    learner each of them is. `grade` is a folder of students' agents to run and rank, with `agents`
+    as the benchmarks.
     """
     workers = Workers(jobs, executor)
-    return _run("forage", agents, world, seed, run, sweep, rows, observe, workers, settings)
+    return _run("forage", agents, world, seed, run, sweep, rows, observe, workers, settings, grade)
 
 
 def doors(
     agents: Agents = (),
     *,
     experiment: str | None = None,
+    grade: str | PathLike[str] | None = None,
     seed: int = 42,
     run: int | None = None,
     sweep: Sweep | None = None,
@@ -64,7 +67,9 @@ def doors(
 ) -> Result:
     """Run one two-door experiment, or all of them. The keywords are as in `forage`."""
     workers = Workers(jobs, executor)
-    return _run("doors", agents, experiment, seed, run, sweep, rows, observe, workers, settings)
+    return _run(
+        "doors", agents, experiment, seed, run, sweep, rows, observe, workers, settings, grade
+    )
 
 
 def restaurant(
@@ -113,6 +118,7 @@ def _run(
     observe: str | PathLike[str] | None,
     workers: Workers,
     settings: Mapping[str, Any],
+    grade: str | PathLike[str] | None = None,
 ) -> Result:
     if "agent" in settings:
         raise UserError("unknown argument 'agent'. Did you mean 'agents'?")
@@ -120,9 +126,12 @@ def _run(
         raise UserError(f"sweep is a dictionary, as in {{'sight': [2, 5]}}, not {sweep!r}")
     if not isinstance(observe, str | PathLike | None):
         raise UserError("observe is the path of a CSV file, a saved play or a folder")
+    if not isinstance(grade, str | PathLike | None):
+        raise UserError(f"grade is the path of a folder, not {grade!r}")
     request = Request(
         mode,
         observe=None if observe is None else fspath(observe),
+        grade=None if grade is None else fspath(grade),
         seed=_plain(seed),
         run=_plain(run),
         agents=tuple(a if isinstance(a, str) else GivenAgent.of(a) for a in _each_agent(agents)),

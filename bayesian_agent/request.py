@@ -36,9 +36,15 @@ class Request:
     observe: str | None = None  # the path of choices to weigh, in place of running any agent
     played: Played | None = None  # moves made by hand, for the screen to make again
     player: str | None = None  # who plays by hand
+    grade: str | None = None  # a folder of students' agents, which will be run
+    was_graded: str | None = None  # the folder that such a result names, which will not
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
+        if self.grade == "":
+            raise UserError("--grade needs a folder")
+        if self.grade and self.observe is not None:
+            raise UserError("choose one of --grade and --observe")
         if self.run is not None:
             _check_whole("run", self.run, MOST_RUNS - 1)
         changed = {canonical(name) for name in self.changes}

@@ -147,6 +147,12 @@ class Settings(BaseModel):
         return value
 
 
+class GradingSettings(Settings):
+    """For a mode that runs students' agents."""
+
+    time_limit: float = Field(60.0, gt=0, le=1e6, description="seconds for each student in --grade")
+
+
 def explain(error: ValidationError, sources: Mapping[str, str]) -> UserError:
     """Pydantic's first complaint in one line: the source, the setting, the value and the cause."""
     first = error.errors()[0]

@@ -13,7 +13,7 @@ from bayesian_agent.cli.streams import show, tell
 from bayesian_agent.errors import Failed, UserError, match_name
 from bayesian_agent.modes import load
 from bayesian_agent.request import Request
-from bayesian_agent.study.files import check_outputs, write_whole
+from bayesian_agent.study.files import check_outputs, count_as_input, write_whole
 from bayesian_agent.study.observing.report import observed
 from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.plan import plan
@@ -24,12 +24,16 @@ from bayesian_agent.text import listed
 
 _FORMATS = {".txt": "table", ".json": "json", ".csv": "csv"}
 _PICTURES = (".png", ".svg", ".pdf")
+_STUDENTS_AT_ONCE = 4  # each may fill its limit of memory
 
 
 def batch(options: Namespace, request: Request) -> None:
     out, plot = (_path(text) for text in (options.out, options.plot))
     form = _format(options.format, out)
-    workers = Workers(1 if options.jobs is None else options.jobs)
+    usual_jobs = min(os.cpu_count() or 1, _STUDENTS_AT_ONCE) if request.grade else 1
+    workers = Workers(usual_jobs if options.jobs is None else options.jobs)
+    if request.grade:
+        count_as_input(request.grade)
     files, folder = [out] if out else [], None
     if plot and (os.path.isdir(plot) or not plot.suffix or options.plot[-1] in "/\\"):
         folder = plot

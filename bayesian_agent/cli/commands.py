@@ -13,7 +13,7 @@ from bayesian_agent.api import open_show
 from bayesian_agent.cli.batch import batch
 from bayesian_agent.cli.config_files import read_config
 from bayesian_agent.cli.options import row_options
-from bayesian_agent.cli.requests import apply_options, command, refuse_code
+from bayesian_agent.cli.requests import apply_options, command, refuse_code, refuse_regrading
 from bayesian_agent.cli.streams import show
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
@@ -26,7 +26,7 @@ from bayesian_agent.text import listed, printable
 if TYPE_CHECKING:
     from bayesian_agent.ui.slides import Slide
 
-_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", "observe")
+_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", "observe", "grade")
 _RECORD_ONLY = ("size", "keys", "frames")
 
 
@@ -47,6 +47,7 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
     if saved and saved != mode:
         raise UserError(f"{config} is a result of --mode {saved}, not of {mode}")
     request = apply_options(options, starts[mode])
+    refuse_regrading(request, program)
     if not options.agent:
         refuse_code(request, program)
 
@@ -63,7 +64,7 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
     elif options.observe is not None and (unused := _given(options, "seed", "runs", "steps")):
         raise UserError(f"--observe does not go with {listed(unused, 'or')}")
-    elif options.batch or options.observe is not None or saved:
+    elif options.batch or options.observe is not None or request.grade or saved:
         batch(options, request)
     else:
         _on_screen(options, request, starts, program)

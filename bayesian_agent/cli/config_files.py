@@ -64,6 +64,7 @@ class _Asked(BaseModel, defer_build=True, extra="forbid"):
     set: dict[str, Any] = {}
     sweep: dict[str, list[Any]] = {}
     observe: str | None = None
+    grade: str | None = None
 
 
 class _Saved(BaseModel, defer_build=True):
@@ -107,6 +108,7 @@ def _read_result(path: Path) -> Request:
         sweep=asked.sweep,
         config_source=str(path),
         replay=True,
+        was_graded=asked.grade,
         digests=frozenset(saved.digests.values()),
         inherited=frozenset(map(canonical, [*asked.set, *asked.sweep])),
     )

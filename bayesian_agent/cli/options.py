@@ -98,6 +98,7 @@ def _parser(program: str) -> _Parser:
     add = parser.add_argument_group("without a screen").add_argument
     add("--batch", action="store_true", help="print results")
     add("--observe", metavar="PATH", help="infer how people learn, from plays or a CSV of choices")
+    add("--grade", metavar="FOLDER", help="forage, doors: run and rank every student's agent in it")
     add("--sweep", action="append", metavar="NAME=A,B", help="try each value; repeatable, crossed")
     for name in row_options():
         add(f"--{name}", dest=name, action="store_true", default=None, help=_help(name))

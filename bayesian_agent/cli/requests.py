@@ -54,6 +54,7 @@ def apply_options(options: Namespace, start: Request) -> Request:
         rows=rows[0] if rows else start.rows,
         plot="plot" in given,
         observe=given.get("observe"),
+        grade=given.get("grade"),
         inherited=start.inherited - set(map(canonical, [*changes, *sweep])),
         changes=_without(start.changes, {**changes, **sweep}) | changes,
         sweep=_without(start.sweep, {**changes, **sweep}) | sweep,
@@ -90,6 +91,16 @@ def refuse_code(saved: Request, program: str) -> None:
         raise UserError(
             f"{saved.config_source} names {listed(files)}, and a result never runs code by itself. "
             f"If you trust that code, run: {' '.join([program, *map(_quoted, words)])}"
+        )
+
+
+def refuse_regrading(request: Request, program: str) -> None:
+    """Nor may a result choose a folder of code to run."""
+    if request.was_graded and not request.grade:
+        words = ["--config", request.config_source, "--grade", request.was_graded]
+        raise UserError(
+            f"{request.config_source} holds marks, and a result never runs code by itself. "
+            f"If you trust that folder, run: {' '.join([program, *map(_quoted, words)])}"
         )
 
 

@@ -16,12 +16,19 @@ from typing import Any
 from bayesian_agent.errors import UserError
 
 _inputs: set[str] = set()
+_input_folders: set[Path] = set()
 
 
 def watch_inputs() -> None:
     """Count as an input every file read from now on, also by a config's or a student's code."""
     _inputs.clear()
+    _input_folders.clear()
     _add_hook_once()
+
+
+def count_as_input(folder: str) -> None:
+    """Every file within it, read or not."""
+    _input_folders.add(Path(os.path.realpath(os.path.expanduser(folder))))
 
 
 @cache
@@ -84,6 +91,11 @@ def _check_replaceable(target: Path, typed: Path) -> None:
     for source in list(_inputs):
         if os.path.exists(source) and target.samefile(source):
             raise UserError(f"cannot write {typed}: that would overwrite the input {source}")
+    for folder in _input_folders:
+        if folder.exists() and any(map(folder.samefile, target.parents)):
+            raise UserError(
+                f"cannot write {typed}: that would overwrite a file in the input {folder}"
+            )
     if not os.access(target, os.W_OK):
         raise UserError(f"cannot write {typed}: it is read-only")
 

@@ -7,7 +7,7 @@ checked. The mode's `report` measures those, and its `show` puts one on the scre
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.observer import ChoiceModel, Column
@@ -97,6 +97,36 @@ class Observing(Generic[S]):
     swept: Sequence[str] = ()  # the settings that may be columns of the table
 
 
+class Marks(NamedTuple):
+    """What one agent scored, as JSON can hold it."""
+
+    row: Row  # the mode's usual summary
+    runs: Mapping[str, Sequence[float]]  # run by run, each figure that it may be ranked by
+
+
+class Rubric(ABC, Generic[S]):
+    """What a mode declares for --grade. Each study here has just one condition."""
+
+    shown: Mapping[str, int]  # the figures in the printed table, and their decimals
+    lower_is_better: Sequence[str] = ()
+
+    @abstractmethod
+    def marks(self, study: Study[S]) -> Marks:
+        """Play the study's one agent. For a student, this is the work that is timed."""
+
+    def completed(self, study: Study[S], marks: Sequence[Marks]) -> Sequence[Marks]:
+        """With any figures whose work everyone can share."""
+        return marks
+
+    @abstractmethod
+    def figure(self, study: Study[S], summaries: Sequence[Row]) -> str:
+        """The figure to rank by."""
+
+    @abstractmethod
+    def conditions(self, study: Study[S]) -> str:
+        """The setting that the title should state."""
+
+
 class Mode(ABC, Generic[S]):
     """Fill in the attributes, `report` and `show`. The other methods suit most modes as is."""
 
@@ -106,6 +136,7 @@ class Mode(ABC, Generic[S]):
     agents: Mapping[str, str]  # each built-in agent, and what it does
     # What a student's `choose` takes, and after a "*" what it may take. Empty if there is none.
     student_arguments: Sequence[str] = ()
+    rubric: Rubric[S] | None = None  # without one, there is no --grade
     sweeps_presets = True  # whether `--sweep world=a,b` is the way to run several
     observing: Observing[S] | None = None
 

@@ -49,6 +49,8 @@ def unused_settings(mode: Mode[S], condition: Condition[S], request: Request) ->
     # On the screen, any other agent is one key away.
     selects = isinstance(condition.settings, SelectorSettings) and not request.live
     for_others = unused_by(condition.agents.values()) if selects else {}
+    if not request.grade:
+        for_others = {**for_others, "time_limit": "it needs --grade"}
     return {**for_others, **mode.unused(condition, request), **condition.preset.ignores}
 
 

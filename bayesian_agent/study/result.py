@@ -98,6 +98,7 @@ class Result(Report):
                 "set": request.changes,
                 "sweep": request.sweep,
                 **({"observe": request.observe} if request.observe else {}),
+                **({"grade": request.grade} if request.grade else {}),
             },
             **({"digests": self.digests} if self.digests else {}),
             "settings": self.settings,

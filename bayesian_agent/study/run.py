@@ -12,6 +12,10 @@ _LONGEST_VALUE = 40
 
 def run(study: Study[S]) -> Result:
     mode, request = study.mode, study.request
+    if request.grade:
+        from bayesian_agent.study.grading.report import grade
+
+        return grade(study)
     check_row_count(sum(mode.row_count(condition, request) for condition in study.conditions))
     report = mode.report(study)
     return Result(**vars(report), request=request, settings=study.settings, digests=digests(study))

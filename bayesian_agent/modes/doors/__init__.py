@@ -16,6 +16,7 @@ from bayesian_agent.modes.doors.model.agents import Bayesian, Stopping, agent_ki
 from bayesian_agent.modes.doors.model.game import Game
 from bayesian_agent.modes.doors.presets import ALL, EXPERIMENTS, OPENING, SPECIAL_SETTINGS
 from bayesian_agent.modes.doors.report import report
+from bayesian_agent.modes.doors.report.rubric import DoorsRubric
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
@@ -32,6 +33,7 @@ class DoorsMode(Mode[DoorsSettings]):
     settings = DoorsSettings
     preset_kind = "experiment"
     presets = EXPERIMENTS
+    rubric = DoorsRubric()
     student_arguments = ("hints", "rng")
     sweeps_presets = False
     observing = Observing(
@@ -57,7 +59,7 @@ class DoorsMode(Mode[DoorsSettings]):
     def chosen(self, request: Request) -> list[Preset]:
         given = set(map(canonical, [*request.changes, *request.sweep]))
         needs_custom = given & set(SPECIAL_SETTINGS if request.live else ["hints"])
-        usual = "custom" if needs_custom else "all"
+        usual = "custom" if needs_custom else OPENING if request.grade else "all"
         names: list[str] = []
         for typed in (usual if request.preset is None else request.preset).split(","):
             name = match_name(typed, [*EXPERIMENTS, "all"], "experiment", "--experiment")

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.selectors import SelectorSettings
-from bayesian_agent.settings import Amount, Probability, Runs, Size
+from bayesian_agent.settings import Amount, GradingSettings, Probability, Runs, Size
 
 LEFT, RIGHT = 0, 1
 SIDES = ("left", "right")
@@ -18,7 +18,7 @@ MOST_SENSORS = 100
 MOST_HIDDEN_SENSORS = 8
 
 
-class DoorsSettings(SelectorSettings):
+class DoorsSettings(GradingSettings, SelectorSettings):
     runs: Runs = Field(10_000, description="how many games to average")
     signals: int = Field(
         10, ge=1, le=MOST_SIGNALS, description="hints before a door must be opened"

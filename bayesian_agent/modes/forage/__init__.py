@@ -15,9 +15,11 @@ from bayesian_agent.modes.forage.model.families import FAMILIES
 from bayesian_agent.modes.forage.model.simulation import agents
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.report import report
+from bayesian_agent.modes.forage.report.rubric import ForageRubric
 from bayesian_agent.modes.forage.rules import refuse_conflicts, unused_settings
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.request import Request
+from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Table
@@ -30,6 +32,7 @@ class Forage(Mode[ForageSettings]):
     settings = ForageSettings
     preset_kind, presets = "world", WORLDS
     student_arguments = ("foods", "energy", "rng", "*", "step", "steps_left")
+    rubric = ForageRubric()
     observing = Observing(
         choice_model.ForageChoiceModel, choice_model.COLUMNS, choice_model.SETTINGS, "pair"
     )
@@ -80,6 +83,10 @@ class Forage(Mode[ForageSettings]):
                 "Foods" + ", dealt afresh for each run" * (settings.truth == "shuffled"), foods
             ),
         ]
+
+    def completed(self, given: Mapping[str, Given], request: Request) -> Mapping[str, Given]:
+        """Homework meets a shuffled table, so that copying the table does not pay."""
+        return {"truth": Given("shuffled", "--grade"), **given} if request.grade else given
 
     def column(
         self, name: str, typed: Any, settings: ForageSettings, request: Request

@@ -14,7 +14,7 @@ from bayesian_agent.modes.forage.foods import (
 )
 from bayesian_agent.modes.forage.maps import MOST_SIDE, read_walls
 from bayesian_agent.selectors import SelectorSettings
-from bayesian_agent.settings import Amount, Probability, Runs, Size
+from bayesian_agent.settings import Amount, GradingSettings, Probability, Runs, Size
 from bayesian_agent.text import canonical
 
 Family = Literal["normal", "normal-gamma", "beta", "gamma"]  # the keys of families.FAMILIES
@@ -28,7 +28,7 @@ def _about(default: Any, description: str, **limits: Any) -> Any:
     return Field(default, description=description, **limits)
 
 
-class ForageSettings(SelectorSettings):
+class ForageSettings(GradingSettings, SelectorSettings):
     runs: Runs = _about(1000, "how many runs a batch averages")
     steps: Steps = _about(1000, "how long a run lasts")
     regret: bool = _about(True, "also run the oracle, to measure regret on the grid")

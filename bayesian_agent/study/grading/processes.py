@@ -1,0 +1,166 @@
+"""Giving each student a turn: a copy of their files, and a process under a warden.
+
+These are plain new Pythons, not `multiprocessing`'s, so a script needs no `__main__` guard.
+"""
+
+import json
+import os
+import pickle
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from bayesian_agent.errors import MEMORY_LIMIT, Failed
+from bayesian_agent.study.grading import player, warden
+from bayesian_agent.study.grading.finding import Found, find_agent
+from bayesian_agent.study.grading.outcome import Outcome, Ungradable
+from bayesian_agent.study.grading.submissions import Submission
+from bayesian_agent.study.mode import Marks, Study
+from bayesian_agent.study.progress import Progress, advance
+
+_LOG = "log"
+_LONGEST_MESSAGE = 500
+_PYTHON = (sys.executable, "-P")  # which does not import from the working folder
+_PLAY = (
+    "import pathlib, sys; sys.path.insert(0, sys.argv.pop());"
+    f"from {player.__name__} import main; main(pathlib.Path(sys.argv.pop()))"
+)
+_ENVIRONMENT = {
+    "MPLBACKEND": "agg",  # plt.show() returns
+    "PYTHONHASHSEED": "0",  # a set of names has the same order each time
+    "PYTHONUTF8": "1",  # anything can be printed
+    # Idle threads would spend the student's time and memory.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
+
+
+def play_all(study: Study[Any], submissions: Sequence[Submission]) -> list[Outcome]:
+    """Each one's outcome, with `study.workers.jobs` of them playing at a time."""
+    outcomes: dict[int, Outcome] = {}
+    waiting = list(enumerate(submissions))
+    playing: dict[int, Iterator[Outcome | None]] = {}
+    with Progress(len(submissions)) as progress, ExitStack() as stack:
+        while waiting or playing:
+            if waiting and len(playing) < study.workers.jobs:
+                number, submission = waiting.pop(0)
+                playing[number] = stack.enter_context(closing(_turn(study, submission)))  # type: ignore[type-var]
+            else:
+                time.sleep(0.02)
+                advance(0)
+            for number, turn in list(playing.items()):
+                if outcome := next(turn):
+                    outcomes[number] = outcome
+                    del playing[number]
+                    progress.finish_task()
+    return [outcomes[number] for number in range(len(submissions))]
+
+
+def _turn(study: Study[Any], submission: Submission) -> Iterator[Outcome | None]:
+    """Gives None for as long as they are playing, and then the outcome."""
+    arguments = " ".join(study.mode.student_arguments).partition("*")[0].split()
+    with TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        try:
+            found = find_agent(submission, arguments)
+            submission.copy_to(folder / player.COPY)
+        except Ungradable as fault:
+            outcome = fault.outcome
+        except OSError as error:
+            outcome = Outcome("unreadable", f"{error.filename}: {error.strerror}")
+        else:
+            (folder / player.TASK).write_bytes(pickle.dumps((_bare(study), found.file, found.name)))
+            seconds = study.conditions[0].settings.time_limit
+            command = [*_PYTHON, "-c", _PLAY, str(folder), str(player.HOME)]
+            with guarded(command, folder, seconds, MEMORY_LIMIT) as process:
+                while process.poll() is None:
+                    yield None
+            outcome = _in_their_terms(_outcome(folder, found, seconds), folder, submission, found)
+    yield outcome
+
+
+def _bare(study: Study[Any]) -> Study[Any]:
+    """Without the benchmarks: a class from the teacher's notebook could not be sent."""
+    condition = replace(study.conditions[0], agents={})
+    request = replace(study.request, agents=(), labels=(), config={}, changes={})
+    return replace(study, request=request, conditions=[condition])
+
+
+@contextmanager
+def guarded(
+    command: Sequence[str], folder: Path, seconds: float, most_bytes: int
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """The warden of a command. On leaving this, nothing that the command started is running."""
+    temporary = folder / "tmp"
+    temporary.mkdir()
+    with (
+        (folder / _LOG).open("wb") as log,
+        subprocess.Popen(  # type: ignore[call-overload]
+            [*_PYTHON, warden.__file__, str(folder), str(seconds), str(most_bytes), *command],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            env=os.environ | _ENVIRONMENT | {"TMPDIR": str(temporary)},
+            **warden.apart(),
+        ) as process,
+    ):
+        try:
+            yield process
+        finally:
+            process.stdin.close()
+            process.wait()
+
+
+def _outcome(folder: Path, found: Found, seconds: float) -> Outcome:
+    if answer := _read(folder / player.ANSWER):
+        status, message, marks = answer
+        return Outcome(status, message, marks and Marks(*marks))
+    if (folder / _LOG).exists() and not (folder / warden.STARTED).exists():
+        last_line = (folder / _LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
+        raise Failed(f"a process for a student could not start, so there are no marks: {last_line}")
+    ending, code = _read(folder / warden.VERDICT) or (None, None)
+    stack = folder / warden.STACK
+    dump = stack.read_text("ascii", "replace") if stack.exists() else ""
+    place = _last_place(dump, folder / player.COPY) or folder / player.COPY / found.file
+    if ending == "timeout":
+        return Outcome(ending, f"{place}: still running after time_limit={seconds:g} s")
+    if ending == "out of memory":
+        return Outcome(ending, f"{place}: passed the limit of {MEMORY_LIMIT / 1e9:g} GB")
+    fatal = re.search(r"^(Fatal Python error|Windows fatal exception).*", dump, re.MULTILINE)
+    if fatal or code is None or code < 0:
+        return Outcome("crash", f"{place}: {fatal[0] if fatal else 'Python was killed'}")
+    return Outcome("exit", f"{place}: ended Python, with exit code {code}")
+
+
+def _read(file: Path) -> Any:
+    """None if it was never written, or was cut short."""
+    try:
+        return json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def _last_place(dump: str, copy: Path) -> str | None:
+    """The innermost line of theirs in faulthandler's dump, which spells paths in ASCII."""
+    files = {
+        str(file).encode("ascii", "backslashreplace").decode(): file for file in copy.rglob("*")
+    }
+    frames = re.findall(r'File "(.*)", line (\d+)', dump)
+    return next((f"{files[file]}, line {line}" for file, line in frames if file in files), None)
+
+
+def _in_their_terms(
+    outcome: Outcome, folder: Path, submission: Submission, found: Found
+) -> Outcome:
+    """With the names of their own files in place of the copies'."""
+    message = outcome.message
+    for file in submission.files:
+        message = message.replace(str(folder / player.COPY / file), submission.shown(file))
+    message = message.replace(str(folder), "...")[:_LONGEST_MESSAGE]
+    return outcome._replace(message="; ".join(filter(None, [message, found.note])))

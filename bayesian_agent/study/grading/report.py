@@ -1,0 +1,172 @@
+"""Grading a folder: a row for each student, with the benchmarks among them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bayesian_agent.errors import UserError, check_memory
+from bayesian_agent.study.grading.outcome import Ungradable
+from bayesian_agent.study.grading.player import marks_of
+from bayesian_agent.study.grading.processes import play_all
+from bayesian_agent.study.grading.ranks import clearly_ahead, shared_ranks
+from bayesian_agent.study.grading.submissions import Submission, read_folder
+from bayesian_agent.study.mode import Marks, Rubric, Study
+from bayesian_agent.study.result import Result, check_row_count
+from bayesian_agent.study.tables import Row, Table, fields_of
+from bayesian_agent.text import canonical, counted, listed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import FigureBase
+
+BENCHMARK = "benchmark"
+_BYTES_A_RUN = 200  # of one student's figures
+_LONGEST_LABEL = 32
+
+
+def grade(study: Study[Any]) -> Result:
+    rubric, study = _checked(study)
+    [condition], request = study.conditions, study.request
+    submissions, strays = read_folder(Path(str(request.grade)).expanduser())
+    check_row_count(len(condition.runs))
+    needed = len(submissions) * len(condition.runs) * _BYTES_A_RUN
+    check_memory(needed, "these students' runs", "Ask for fewer runs.")
+
+    # These go first: if the settings are at fault, that must not be blamed on a student.
+    benchmarks = [marks_of(study, *each) for each in condition.agents.items()]
+    outcomes = play_all(study, submissions)
+
+    graded: list[Row] = []
+    failed: list[Row] = []
+    for submission, (status, message, own) in zip(submissions, outcomes, strict=True):
+        row = {"student": submission.student, "status": status, "message": message}
+        (graded if own else failed).append(row)
+    graded += [
+        {"student": f"{name} ({BENCHMARK})", "status": BENCHMARK} for name in condition.agents
+    ]
+    marks = rubric.completed(study, [each.marks for each in outcomes if each.marks] + benchmarks)
+    figure = rubric.figure(study, [each.row for each in marks])
+    lowest_first = figure in rubric.lower_is_better
+    rows = _ranked(graded, marks, figure, lowest_first) + failed
+    figures = [name for name in fields_of([each.row for each in marks]) if name != "agent"]
+    fields = ["student", "status", "rank", "beaten_by", *figures]
+    rows = [
+        {name: row.get(name) for name in fields} | {"message": row.get("message", "")}
+        for row in rows
+    ]
+
+    digests = _digests(submissions)
+    title = (
+        f"Marks in {condition.preset.name}, {rubric.conditions(study)}, seed {condition.seed}, "
+        f"{counted(len(condition.runs), 'run')}"
+    )
+    return Result(
+        rows=rows,
+        tables=partial(_tables, title, rows, {figure: 1, **rubric.shown}),
+        findings=[*_findings(rows, figure), *_notes(study, strays, digests)],
+        figures={"marks": partial(_draw, title, rows, figure, lowest_first)},
+        extras={"ranked_by": figure},
+        request=request,
+        settings=condition.settings.model_dump(mode="json"),
+        digests=digests,
+    )
+
+
+def _checked(study: Study[Any]) -> tuple[Rubric[Any], Study[Any]]:
+    """The study with just one condition: as on the screen, the one that its preset features."""
+    mode, request, preset = study.mode, study.request, study.conditions[0].preset
+    if not mode.rubric:
+        raise UserError(f"--grade is not for {request.mode}, which runs no agents of your own")
+    for applies, what in (
+        (request.sweep, "--sweep"),
+        (request.rows != "summary", f"--{request.rows}"),
+        (len(study.records) > 1, f"more than one {mode.preset_kind}"),
+        (
+            len(study.conditions) > 1 and preset.swept in set(map(canonical, request.changes)),
+            f"more than one value of '{preset.swept}'",
+        ),
+    ):
+        if applies:
+            raise UserError(f"--grade gives one row a student, so it does not go with {what}")
+    if study.workers.executor:
+        raise UserError("grade starts a process for each student, so give jobs, not an executor")
+    featured = [
+        each
+        for each in study.conditions
+        if preset.swept and getattr(each.settings, preset.swept) == preset.featured
+    ]
+    return mode.rubric, replace(study, conditions=[*featured, *study.conditions][:1])
+
+
+def _ranked(
+    rows: Sequence[Row], marks: Sequence[Marks], figure: str, lowest_first: bool
+) -> list[Row]:
+    """The best first. Benchmarks take no rank, so that the choice of them changes nobody's."""
+    scores = np.array([each.runs[figure] for each in marks], float) * (-1 if lowest_first else 1)
+    order = np.argsort(-scores.mean(axis=1), kind="stable").tolist()
+    students = [at for at in order if rows[at]["status"] != BENCHMARK]
+    ahead = clearly_ahead(scores[students])
+    places = zip(students, shared_ranks(ahead), ahead.sum(axis=0).tolist(), strict=True)
+    standing = {at: {"rank": rank, "beaten_by": beaten} for at, rank, beaten in places}
+    return [marks[at].row | rows[at] | standing.get(at, {}) for at in order]
+
+
+def _digests(submissions: Sequence[Submission]) -> dict[str, str]:
+    digests = {}
+    for each in submissions:
+        with suppress(Ungradable, OSError):  # their row says so
+            digests[each.path.name] = each.digest
+    return digests
+
+
+def _tables(title: str, rows: Sequence[Row], digits: Mapping[str, int]) -> Iterator[Table]:
+    lead = ("student", "status", "rank", "beaten_by")
+    shown = [*lead, *(name + end for name in digits for end in ("", "_ci", "_low", "_high"))]
+    brief = [{name: row[name] for name in shown if name in row} for row in rows]
+    yield Table.of(f"{title} (± and [ ] are 95% intervals)", brief, digits)
+    if told := [(row["student"], row["message"]) for row in rows if row["message"]]:
+        yield Table("Messages", ("student", "message"), told)
+
+
+def _findings(rows: Sequence[Row], figure: str) -> Iterator[str]:
+    students = [row for row in rows if row["status"] != BENCHMARK]
+    ranks = [row["rank"] for row in students if row["rank"]]
+    sentence = f"{len(ranks)} of {counted(len(students), 'student')} ran to the end."
+    if len(ranks) > 1:
+        sentence += (
+            f" By {figure.replace('_', ' ')} they fall into {counted(len(set(ranks)), 'rank')}: a "
+            "new one starts only where everyone above is clearly ahead of everyone below. "
+            "beaten_by counts the students who are clearly ahead of each."
+        )
+    yield sentence
+
+
+def _notes(study: Study[Any], strays: Sequence[str], digests: Mapping[str, str]) -> Iterator[str]:
+    if strays:
+        yield f"These are neither .py files nor folders, so they have no row: {listed(strays)}."
+    before = study.request.digests
+    if changed := [name for name, digest in digests.items() if before and digest not in before]:
+        yield f"New or changed since {study.request.config_source}: {listed(changed)}."
+
+
+def _draw(
+    title: str, rows: Sequence[Row], name: str, lowest_first: bool, figure: "FigureBase"
+) -> None:
+    from bayesian_agent.study import plots
+
+    def label(row: Row) -> str:
+        student = row["student"]
+        if len(student) > _LONGEST_LABEL:
+            student = f"{student[: _LONGEST_LABEL - 1]}…"
+        if row["rank"]:
+            return f"{student}  #{row['rank']}"
+        return student if row["status"] == BENCHMARK else f"{student} ({row['status']})"
+
+    axes = figure.subplots()
+    series = [int(row["status"] == BENCHMARK) for row in rows]
+    plots.ranked(axes, rows, name, list(map(label, rows)), lowest_first, series)
+    axes.set_title(plots.plain(title), fontsize="medium")
