@@ -16,6 +16,8 @@ from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs.categorical import Categorical
 from bayesian_agent.errors import UserError
 
+LARGEST_NUMBER = 1e9  # in a column, so that no sum or square can overflow
+
 
 class Column(NamedTuple):
     """A column that a mode reads from a table of choices."""

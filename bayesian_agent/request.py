@@ -36,6 +36,7 @@ class Request:
     observe: str | None = None  # the path of choices to weigh, in place of running any agent
     played: Played | None = None  # moves made by hand, for the screen to make again
     player: str | None = None  # who plays by hand
+    save: str | None = None  # the file in which to keep their play
     grade: str | None = None  # a folder of students' agents, which will be run
     was_graded: str | None = None  # the folder that such a result names, which will not
 

@@ -13,7 +13,13 @@ from bayesian_agent.api import open_show
 from bayesian_agent.cli.batch import batch
 from bayesian_agent.cli.config_files import read_config
 from bayesian_agent.cli.options import row_options
-from bayesian_agent.cli.requests import apply_options, command, refuse_code, refuse_regrading
+from bayesian_agent.cli.requests import (
+    apply_options,
+    command,
+    refuse_code,
+    refuse_regrading,
+    reopening,
+)
 from bayesian_agent.cli.streams import show
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
@@ -28,6 +34,7 @@ if TYPE_CHECKING:
 
 _BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", "observe", "grade")
 _RECORD_ONLY = ("size", "keys", "frames")
+_BY_HAND = ("save", "player", "played")
 
 
 def execute(options: Namespace, config: Path | None, program: str) -> None:
@@ -42,10 +49,14 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         config = None
     starts = {mode: Request(mode) for mode in MODES} | (read_config(config) if config else {})
     saved = next((mode for mode, start in starts.items() if start.replay), None)
+    is_play = any(start.played for start in starts.values())
     typed = options.mode if options.mode is not None else saved or next(iter(MODES))
     mode = match_name(typed, MODES, "mode", "--mode")
     if saved and saved != mode:
-        raise UserError(f"{config} is a result of --mode {saved}, not of {mode}")
+        raise UserError(
+            f"{config} is {'a play' if is_play else 'a result'} of --mode {saved}, not of {mode}"
+        )
+    _check_play_options(options, is_play)
     request = apply_options(options, starts[mode])
     refuse_regrading(request, program)
     if not options.agent:
@@ -64,10 +75,23 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
     elif options.observe is not None and (unused := _given(options, "seed", "runs", "steps")):
         raise UserError(f"--observe does not go with {listed(unused, 'or')}")
-    elif options.batch or options.observe is not None or request.grade or saved:
+    elif options.batch or options.observe is not None or request.grade or (saved and not is_play):
         batch(options, request)
     else:
         _on_screen(options, request, starts, program)
+
+
+def _check_play_options(options: Namespace, is_play: bool) -> None:
+    by_hand = _given(options, *_BY_HAND)
+    no_screen = _given(options, "batch", "observe", "grade", "list")
+    if by_hand and no_screen:
+        raise UserError(f"{by_hand[0]} is for playing on the screen, so drop {no_screen[0]}")
+    if is_play and (options.batch or options.grade):
+        raise UserError(
+            f"{options.config} is a play. Drop {no_screen[0]}, or weigh it with --observe."
+        )
+    if options.played is not None and options.seed is None and not is_play:
+        raise UserError("--played needs the --seed that the moves were made with")
 
 
 def _batch_only(options: Namespace) -> list[str]:
@@ -113,7 +137,7 @@ def _on_screen(
 
     if unused := _batch_only(options):
         raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --batch")
-    if options.seed is None and options.record is None and not slides:
+    if options.seed is None and options.record is None and not (slides or request.replay):
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
     requests[request.mode] = request
@@ -124,7 +148,7 @@ def _on_screen(
     preloading = Timer(1, preload)  # by then the first frame is up
     preloading.start()
     try:
-        shown, by_hand = run_screen(
+        shown, files = run_screen(
             requests,
             request.mode,
             open_show,
@@ -134,9 +158,8 @@ def _on_screen(
     finally:
         preloading.cancel()
         preloading.join()  # an import that is under way fails once Python starts to exit
-    if slides:
-        return
-    config = options.config if shown.config_source else None
-    show(f"To see this again: {printable(command(shown, program, config))}\n")
-    if by_hand:
-        show("The moves made by hand are not in it.\n")
+    if not slides:
+        config = options.config if shown.config_source else None
+        show(f"To see this again: {printable(command(shown, program, config))}\n")
+    for path in files:
+        show(f"A play is kept. To carry it on: {printable(reopening(path, program))}\n")

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,6 +15,7 @@ from bayesian_agent.errors import UserError, blame, match_name, read_text
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.settings import explain
+from bayesian_agent.study.play_files import is_play, read_play
 from bayesian_agent.study.result import FORMAT_VERSION
 from bayesian_agent.text import canonical, listed
 
@@ -27,7 +29,9 @@ def read_config(path: Path) -> dict[str, Request]:
         return {request.mode: request}
     if path.suffix.lower() == ".py":
         return _read_python(path)
-    raise UserError(f"--config {path}: expected a .py of settings or a result's .json")
+    raise UserError(
+        f"--config {path}: expected a .py of settings or the .json of a result or a play"
+    )
 
 
 def _read_python(path: Path) -> dict[str, Request]:
@@ -79,11 +83,15 @@ class _Saved(BaseModel, defer_build=True):
 def _read_result(path: Path) -> Request:
     text = read_text(path, _LARGEST_RESULT)
     try:
-        saved = _Saved.model_validate(json.loads(text))
+        document = json.loads(text)
+        saved = None if is_play(document) else _Saved.model_validate(document)
     except ValidationError as error:
         raise UserError(f"{path} is not a result of this program: {explain(error, {})}") from None
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid JSON: {error}") from None
+    if saved is None:
+        request = read_play(document, str(path)).request
+        return replace(request, mode=match_name(request.mode, MODES, "mode", str(path)))
     if saved.format > FORMAT_VERSION:
         raise UserError(f"{path} was written by a newer bayesian-agent. Upgrade to read it.")
     mode = match_name(saved.mode, MODES, "mode", str(path))

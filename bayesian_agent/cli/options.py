@@ -79,10 +79,15 @@ def _parser(program: str) -> _Parser:
     for name in shortcut_options():
         add(f"--{name}", help=_help(name))
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="any setting; repeatable")
-    add("--config", metavar="FILE", help="a .py of settings, or a result's .json to run again")
+    add("--config", metavar="FILE", help="a .py of settings, or the .json of a result or a play")
     add("--seed", type=int, metavar="N", help="default: 42 in batch, a new one live")
     add("--run", type=int, metavar="K", help="only run K of that seed, from 0")
     add("--ascii", action="store_true", help="plain characters only")
+
+    add = parser.add_argument_group("playing by hand").add_argument
+    add("--save", metavar="FILE", help="keep the play in a new .json, after every move")
+    add("--player", metavar="NAME", help="whose play it is")
+    add("--played", metavar="MOVES", help="moves to make again, as q prints them; or none")
 
     add = parser.add_argument_group("recording the screen").add_argument
     add("--record", metavar="FILE", help="a .gif or .html that plays, or a .png or .svg still")

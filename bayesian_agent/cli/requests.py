@@ -6,16 +6,20 @@ import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bayesian_agent.cli.options import modes_with, preset_options, row_options, shortcut_options
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes import MODES
+from bayesian_agent.played import Played
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Range
 from bayesian_agent.text import canonical, listed, spelled
 
 _BUILT_IN = re.compile(r"\w+( *= *[\d.e+_]+)?")  # a name, and perhaps a parameter
+
+_LONGEST_NAME = 100
 
 
 def apply_options(options: Namespace, start: Request) -> Request:
@@ -55,10 +59,32 @@ def apply_options(options: Namespace, start: Request) -> Request:
         plot="plot" in given,
         observe=given.get("observe"),
         grade=given.get("grade"),
+        played=_played(given, start, is_changed=bool(changes)),
+        player=_player(given, start),
+        save=given.get("save"),
         inherited=start.inherited - set(map(canonical, [*changes, *sweep])),
         changes=_without(start.changes, {**changes, **sweep}) | changes,
         sweep=_without(start.sweep, {**changes, **sweep}) | sweep,
     )
+
+
+def _played(given: Mapping[str, Any], start: Request, is_changed: bool) -> Played | None:
+    if "played" in given:
+        return None if canonical(given["played"]) == "none" else Played.read(given["played"])
+    luck = (given.get("seed", start.seed), given.get("run", start.run))
+    if start.played and (is_changed or luck != (start.seed, start.run)):
+        raise UserError(
+            f"the moves in {start.config_source} belong to its own seed and settings. To start "
+            "afresh with others, add --played none."
+        )
+    return start.played
+
+
+def _player(given: Mapping[str, Any], start: Request) -> str | None:
+    name = given.get("player", start.player)
+    if name is not None and not 0 < len(name.strip()) <= _LONGEST_NAME:
+        raise UserError(f"--player needs a name of 1 to {_LONGEST_NAME} characters")
+    return name and name.strip()
 
 
 def command(request: Request, program: str, config: str | None) -> str:
@@ -73,8 +99,15 @@ def command(request: Request, program: str, config: str | None) -> str:
         if value is not None:
             words += [f"--{option}", str(value)]
     for name, setting in request.changes.items():
-        words += ["--set", f"{name}={spelled(setting)}"]
+        if canonical(name) not in request.inherited:
+            words += ["--set", f"{name}={spelled(setting)}"]
+    if request.played or request.replay:  # whose file has moves of its own
+        words += ["--played", request.played.spelled() if request.played else "none"]
     return " ".join([program, *map(_quoted, words)])
+
+
+def reopening(path: Path, program: str) -> str:
+    return f"{program} --config {_quoted(str(path))}"
 
 
 def refuse_code(saved: Request, program: str) -> None:
@@ -89,7 +122,7 @@ def refuse_code(saved: Request, program: str) -> None:
     ]:
         words = ["--config", saved.config_source, "--agent", spelled(saved.agents)]
         raise UserError(
-            f"{saved.config_source} names {listed(files)}, and a result never runs code by itself. "
+            f"{saved.config_source} names {listed(files)}, and data never runs code by itself. "
             f"If you trust that code, run: {' '.join([program, *map(_quoted, words)])}"
         )
 

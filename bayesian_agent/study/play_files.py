@@ -1,11 +1,13 @@
 """The file of a saved play. Every later release must go on reading format 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError
 
 from bayesian_agent.errors import UserError
+from bayesian_agent.observer import LARGEST_NUMBER, Choices, Column
 from bayesian_agent.played import Answer, Played
 from bayesian_agent.request import Request
 from bayesian_agent.settings import explain
@@ -41,6 +43,7 @@ class _File(BaseModel, defer_build=True, extra="forbid"):
     preset: str
     agents: tuple[str, ...]
     settings: dict[str, Any]
+    changed: list[str]  # those that the player had set, which a preset may not ignore
     stopped: _Moment
     choices: list[_Choice]
 
@@ -66,12 +69,46 @@ def read_play(document: dict[str, Any], source: str) -> Play:
             for each in saved.choices
         )
         played = Played(tuple(answers), (saved.stopped.round, saved.stopped.step))
-        request = Request(canonical(saved.mode), saved.seed, saved.run, saved.agents, saved.preset)
+        request = Request(canonical(saved.mode), seed=saved.seed, run=saved.run)
     except (ValidationError, UserError) as error:
         cause = explain(error, {}) if isinstance(error, ValidationError) else error
         raise UserError(f"{source} is a damaged play: {cause}") from None
-    whole = replace(request, config=saved.settings, config_source=source, replay=True)
-    return Play(replace(whole, player=saved.player, played=played), played)
+    changes = {name: value for name, value in saved.settings.items() if name in saved.changed}
+    request = replace(
+        request,
+        agents=saved.agents,
+        preset=saved.preset,
+        config=saved.settings,
+        config_source=source,
+        replay=True,
+        changes=changes,
+        inherited=frozenset(map(canonical, changes)),
+        player=saved.player,
+        played=played,
+    )
+    return Play(request, played)
+
+
+def choices_in(played: Played, columns: Sequence[Column], source: str) -> Choices:
+    """A play as a table of choices."""
+    seen = [(number, each) for number, each in enumerate(played.answers, 1) if each.seen]
+    rows = [{"round": a.moment[0], "step": a.moment[1], **a.seen} for _, a in seen]
+    names = [column.names[0] for column in columns]
+    choices = Choices(
+        f"{source}, choice",
+        [number for number, _ in seen],
+        {name: [row.get(name) for row in rows] for name in ["step", *names]},
+        [answer.choice is not None for _, answer in seen],
+    )
+    for name, column in zip(names, columns, strict=True):
+        for index, value in enumerate(values := choices.columns[name]):
+            if not column.is_number and isinstance(value, str | int):
+                values[index] = str(value)
+            elif not (
+                column.is_number and type(value) in (int, float) and abs(value) <= LARGEST_NUMBER
+            ):
+                choices.refuse(index, f"the {name} is missing or unreadable")
+    return choices
 
 
 def play_as_json(study: Study[Any], played: Played, player: str | None) -> str:
@@ -79,6 +116,7 @@ def play_as_json(study: Study[Any], played: Played, player: str | None) -> str:
     settings = dict(study.settings)
     if swept := condition.preset.swept:  # the one value that was on screen
         settings[swept] = getattr(condition.settings, swept)
+    changed = set(map(canonical, request.changes))
     document = {
         "kind": "play",
         "format": FORMAT,
@@ -90,6 +128,7 @@ def play_as_json(study: Study[Any], played: Played, player: str | None) -> str:
         "preset": condition.preset.name,
         "agents": [getattr(agent, "__name__", agent) for agent in request.agents],
         "settings": settings,
+        "changed": [name for name in settings if canonical(name) in changed],
         "stopped": {"round": played.stopped[0], "step": played.stopped[1]},
         "choices": [_entry(answer) for answer in played.answers],
     }

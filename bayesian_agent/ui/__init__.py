@@ -7,9 +7,10 @@ current frame on a `canvas`, and `terminal` paints that.
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from time import perf_counter
 
-from bayesian_agent.errors import UserError
+from bayesian_agent.errors import Stopped, UserError
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.capture import captured_output
@@ -24,8 +25,8 @@ def run_screen(
     open_show: OpenShow,
     ascii_only: bool,
     slides: Sequence[Slide] = (),
-) -> tuple[Request, bool]:
-    """Run until the user quits. Returns what was on screen, and whether it had moves by hand."""
+) -> tuple[Request, list[Path]]:
+    """Run until the user quits. Returns what was on screen, and the files that keep plays."""
     try:
         from bayesian_agent.ui.terminal import opened
 
@@ -39,15 +40,19 @@ def run_screen(
     with captured_output(), opened(ascii_only) as terminal, Standby(terminal) as standby:
         session = Session(requests, mode, open_show)
         app, then = App(session, forgiving=True, slides=slides), perf_counter()
-        while not (session.closed or standby.quit):
-            standby.canvas = canvas = terminal.blank_canvas()
-            app.draw(canvas)
-            terminal.paint(canvas)
-            wait = app.wait()
-            app.press(*(standby.take_keys() or terminal.keys(wait)))
-            now = perf_counter()
-            app.let_pass(0 if wait is None else now - then)  # time spent paused is not owed
-            then = now
+        try:
+            while not (session.closed or standby.quit):
+                standby.canvas = canvas = terminal.blank_canvas()
+                app.draw(canvas)
+                terminal.paint(canvas)
+                wait = app.wait()
+                app.press(*(standby.take_keys() or terminal.keys(wait)))
+                now = perf_counter()
+                app.let_pass(0 if wait is None else now - then)  # time spent paused is not owed
+                then = now
+        except Stopped:  # the window was closed, so no command can be printed
+            session.rescue()
+            raise
     while app.saver.busy:
         app.saver.finished(wait=True)
-    return session.request, bool(session.player.timeline.moves)
+    return session.shown, session.keeper.files

@@ -54,6 +54,7 @@ class App:
                     session.panel.press(name)
                 else:
                     self._press(name)
+                session.keeper.update(session.player)
 
     def _press(self, name: str) -> None:
         session = self.session
@@ -84,6 +85,8 @@ class App:
             with self._explained():
                 session.player.let_pass(seconds)
                 session.player.work()
+                if session.player.by_hand:  # a move may have taken more than one slice of work
+                    session.keeper.update(session.player)
 
     def wait(self) -> float | None:
         """Seconds until the picture changes by itself, or None if it will not."""
@@ -128,6 +131,8 @@ class App:
             player.show.close_up(player.frame.state, body, zoom)
         else:
             player.show.view(player.frame.state, body, session.truth, player.by_hand)
+            if session.shows_learner and player.by_hand:
+                session.learner.draw(body, player.played)
 
     def _is_watched(self) -> bool:
         return self._has_room and not self.session.panel

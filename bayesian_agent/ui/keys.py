@@ -68,6 +68,17 @@ def _move(session: Session, key: str) -> None:
         session.notice = Notice(refusal)
 
 
+def _keep(session: Session, _: str) -> None:
+    path = session.keeper.keep(session.player)
+    session.notice = Notice(f"Kept in {path}, and later moves will be too.")
+
+
+def _learner(session: Session, _: str) -> None:
+    if not session.shows_learner:
+        session.learner.verdict(session.player.played)  # or say why not
+    session.shows_learner = not session.shows_learner
+
+
 def _switch(session: Session, key: str) -> None:
     turn = {"tab": 1, "backtab": -1}.get(key)
     index = (
@@ -115,6 +126,8 @@ KEYS = (
         lambda session, _: session.player.hand_back(), "by hand"),
     Key(("backspace", "u"), "u", "undo", "take a move back",
         lambda session, _: session.player.undo(), "by hand"),
+    Key(("k",), "k", "keep", "keep this play in a file", _keep, "by hand"),
+    Key(("o",), "o", "observe", "what kind of learner am I?", _learner, "by hand"),
     Key((" ",), "space", "{pause}", "pause or play", _pause, "watching"),
     Key(("m",), "m", "try it", "play it yourself",
         lambda session, _: session.take_over(), "watching"),
@@ -137,7 +150,7 @@ KEYS = (
     Key(("q", "Q"), "q", "quit", "quit; print how to replay", _quit),
 )
 # fmt: on
-_AFTER_THE_END = ("m", "r", "R", "←→", "u", "esc", "z")
+_AFTER_THE_END = ("k", "o", "m", "r", "R", "←→", "u", "esc", "z")
 
 
 def active(session: Session) -> list[Key]:

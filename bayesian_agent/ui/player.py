@@ -4,7 +4,9 @@ import sys
 from time import perf_counter
 from typing import Any, cast
 
+from bayesian_agent.played import Played
 from bayesian_agent.request import Request
+from bayesian_agent.ui.replay import replay
 from bayesian_agent.ui.show import Frame, Move, Show, TakenBack
 from bayesian_agent.ui.timeline import Timeline
 
@@ -26,6 +28,7 @@ class Player:
         self.by_hand = False
         self.speed = show.about.speed
         self.until: int | None = None  # the frame at which playing will pause
+        self.opened_with: Played | None = None
         self._stops_at_event = False
         self._last_event = 0  # the furthest one that has been on screen
         self._owed = 0.0  # the part of a frame that the clock has run up
@@ -47,6 +50,23 @@ class Player:
     def running(self) -> bool:
         """Whether frames go by without a key being pressed."""
         return not self.ended and (not self.awaits_move if self.by_hand else self.playing)
+
+    @property
+    def played(self) -> Played:
+        """What was done by hand. Going back by hand undoes moves; going back to watch does not."""
+        answers = self.timeline.answers
+        by_hand = [at for at, each in answers.items() if each.choice is not None]
+        last = max((at for at in by_hand if at <= self.at or not self.by_hand), default=0)
+        question = self.show.question(self.frame.state)
+        kept = tuple(answer for at, answer in answers.items() if at <= last)
+        return Played(kept, question.moment if question else (0, 0))
+
+    def resume(self, played: Played) -> None:
+        """Make these moves again, and wait where they stopped."""
+        self.at = self._last_event = replay(self.timeline, played)
+        self.frame = self.timeline.tape[self.at]
+        self.go_to(self.at)
+        self.opened_with = self.played
 
     def go_to(self, number: int, stop_at_event: bool = False) -> None:
         """Pause, and head for a frame. `work` gets there."""

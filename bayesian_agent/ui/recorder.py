@@ -45,7 +45,7 @@ class Recorder:
     def __init__(
         self, session: Session, size: tuple[int, int], unicode: bool, slides: Sequence[Slide] = ()
     ) -> None:
-        session.player.go_to(0)
+        session.player.go_to(session.player.at)  # the start, or where a play stopped
         self.session, self.app = session, App(session, slides=slides)
         self._size, self._unicode = size, unicode
         self.canvas()  # so that `e` knows the size

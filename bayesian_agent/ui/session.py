@@ -10,6 +10,8 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.request import Request
 from bayesian_agent.text import canonical, listed
 from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.keeper import Keeper
+from bayesian_agent.ui.learner import Learner
 from bayesian_agent.ui.player import Player
 from bayesian_agent.ui.show import About, Show, Zoom
 
@@ -48,6 +50,9 @@ class Session:
         self._starts, self._open_show = requests, open_show
         self._players: dict[str, Player] = {}
         self._before_comparing: dict[str, tuple[str | type, ...]] = {}
+        self.shows_learner = False  # hidden until asked for, so that it does not steer the player
+        self._learner: tuple[Show[Any], Learner] | None = None
+        self.keeper = Keeper(requests[mode].save, requests[mode].player)
         self.switch_to(mode)
 
     @property
@@ -59,17 +64,35 @@ class Session:
         return self.player.request
 
     @property
+    def shown(self) -> Request:
+        """The request that would show this again, with any moves made by hand."""
+        played = self.player.played
+        return replace(self.request, played=played if played.by_hand else None)
+
+    @property
     def about(self) -> About:
         return self.player.show.about
+
+    @property
+    def learner(self) -> Learner:
+        show = self.player.show
+        if self._learner is None or self._learner[0] is not show:
+            self._learner = show, Learner(show.about)
+        return self._learner[1]
+
+    def rescue(self) -> None:
+        """Keep every play that would be lost."""
+        for player in self._players.values():
+            self.keeper.rescue(player)
 
     def switch_to(self, mode: str) -> None:
         if mode not in self._players:
             self._players[mode] = self._open(self._starts[mode])
-        self.mode = mode
+        self.mode, self.shows_learner = mode, False
 
     def put_on(self, player: Player) -> None:
         """Show this run, in place of the one that its mode had."""
-        self.mode = player.request.mode
+        self.mode, self.shows_learner = player.request.mode, False
         self._players[self.mode] = player
 
     def change(self, **fields: Any) -> None:
@@ -109,7 +132,13 @@ class Session:
     def choose_preset(self, name: str) -> None:
         """The user's agents and settings come along, unless they do not suit the new preset."""
         before = self.request
-        preset = {"preset": name}
+        preset: dict[str, Any] = {"preset": name}
+        if before.replay:  # a saved play's settings are all its preset's
+            own = {n: v for n, v in before.changes.items() if canonical(n) not in before.inherited}
+            before = Request(
+                before.mode, before.seed, before.run, agents=before.agents, changes=own
+            )
+            preset = vars(before) | preset
         drops: list[dict[str, Any]] = [{}, {"changes": {}}, {"agents": ()}]
         self._first_that_opens([preset | drop for drop in (*drops, drops[1] | drops[2])])
         if before.changes:
@@ -121,7 +150,8 @@ class Session:
         changes = self.request.changes
         others = {each: changes[each] for each in changes if canonical(each) != canonical(name)}
         preset = self.about.preset
-        self.change(changes=others | ({name: value} if value else {}))
+        inherited = self.request.inherited - {canonical(name)}
+        self.change(changes=others | ({name: value} if value else {}), inherited=inherited)
         if self.about.preset != preset:  # where none was named, a setting may suggest another
             self.change(preset=preset)
 
@@ -131,10 +161,18 @@ class Session:
         self.zoom = None  # it would keep the up and down keys
 
     def _open(self, request: Request) -> Player:
-        return Player(request, self._open_show(request))
+        """A request to keep or carry on a play opens by hand, before an agent can spoil it."""
+        played, is_play = request.played, request.save is not None or request.player is not None
+        request = replace(request, played=None, save=None, player=None)
+        player = Player(request, self._open_show(request))
+        if played is not None or is_play:
+            player = _handed_over(player)
+        if played is not None:
+            player.resume(played)
+        return player
 
     def _install(self, new: Player) -> None:
-        old = self.player
+        old, self.shows_learner = self.player, False
         new.playing = old.playing
         if new.show.about.speed == old.show.about.speed:
             new.speed = old.speed

@@ -8,9 +8,10 @@ and should raise UserError for whatever it cannot show. The old Show then stays 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from bayesian_agent.played import Moment
 from bayesian_agent.study.mode import Study
 from bayesian_agent.study.plan import unused_settings
 from bayesian_agent.text import canonical
@@ -44,6 +45,19 @@ class Frame(Generic[State]):
     ending: str = ""  # on the last frame only: how the run ended, in 78 characters or fewer
 
 
+@dataclass(frozen=True)
+class Question:
+    """What a frame asks of the player, in the game's own terms.
+
+    A saved play holds moments and choices, so neither may change between releases. Keys and frames
+    may.
+    """
+
+    moment: Moment  # of the round's next choice; past its last one when the round is over
+    choices: Mapping[Move, str] = field(default_factory=dict)  # what each move would choose
+    onward: Move = "stay"  # it leads to the next round, or points at another choice
+
+
 @dataclass(frozen=True, kw_only=True)
 class About:
     """What the top line, the menus and the help say about a Show."""
@@ -58,6 +72,7 @@ class About:
     idea: str  # for the help: up to 400 characters or so, which the screen wraps
     speed: int  # frames a second to start at, from 1 to 500
     arrows: str  # what the keys do in manual play, as in "←→ vote"; 40 characters or fewer
+    study: Study[Any] | None = None  # for a saved play to hold its settings
 
     @classmethod
     def of(cls, study: Study[Any], *, idea: str, speed: int, arrows: str, **own: Any) -> "About":
@@ -74,7 +89,7 @@ class About:
             "presets": {name: preset.about for name, preset in mode.presets.items()},
             "settings": [row for row in condition.settings.described() if row[0] not in hidden],
         }
-        return cls(idea=idea, speed=speed, arrows=arrows, **usual | own)
+        return cls(study=study, idea=idea, speed=speed, arrows=arrows, **usual | own)
 
 
 MOST_WHAT_IF = 8  # presses of [ or ] in one direction
@@ -132,6 +147,14 @@ class Show(ABC, Generic[State]):
     def awaits_move(self, state: State) -> bool:
         """Whether manual play stops at this frame for a move. Other frames go by on their own."""
         return True
+
+    def question(self, state: State) -> Question | None:
+        """For every frame of a Show that is played by hand. Without it, no play can be kept."""
+        return None
+
+    def seen(self, asked: Question, choice: str | None, after: State) -> Mapping[str, Any]:
+        """A choice, or the agent's if None, as a row for --observe. Empty if it has no bearing."""
+        return {}
 
     def refusal(self, state: State, move: Move) -> str:
         """Why this move cannot be made from this frame, as a sentence; empty if it can."""

@@ -105,7 +105,8 @@ def opened(ascii_only: bool) -> Iterator[Terminal]:
     for name in ("LINES", "COLUMNS"):  # curses would believe these over the window's real size
         os.environ.pop(name, None)
     with ExitStack() as undo:
-        for number in (signal.SIGTERM, getattr(signal, "SIGQUIT", signal.SIGTERM)):
+        for name in ("SIGTERM", "SIGQUIT", "SIGHUP"):
+            number = getattr(signal, name, signal.SIGTERM)
             undo.callback(signal.signal, number, signal.signal(number, stop))
         undo.callback(_restore)
         window = curses.initscr()

@@ -7,7 +7,8 @@ back a frame that the tape has let go, is to run it again.
 from typing import Any
 
 from bayesian_agent.errors import UserError
-from bayesian_agent.ui.show import Move, Show
+from bayesian_agent.played import Answer
+from bayesian_agent.ui.show import Frame, Move, Question, Show, TakenBack
 from bayesian_agent.ui.tape import Tape
 
 _RUN_UP = 1000  # frames kept before one that is made again, since the next step is often back too
@@ -17,6 +18,7 @@ class Timeline:
     def __init__(self, show: Show[Any]) -> None:
         self.show = show
         self.moves: dict[int, Move] = {}
+        self.answers: dict[int, Answer] = {}  # in the game's terms, by the frame that each led to
         self.tape = Tape()
         self._start_over()
         self._make_frame()
@@ -40,6 +42,7 @@ class Timeline:
         # In place, since the suspended generator holds this same dictionary.
         for later in [each for each in self.moves if each >= number]:
             del self.moves[later]
+        self.answers = {at: answer for at, answer in self.answers.items() if at < number}
         if move:
             self.moves[number] = move
         self.tape.cut(number)
@@ -51,6 +54,7 @@ class Timeline:
         self.made = 0  # behind the tape's end while catching up
         self.over = False
         self.failure = ""
+        self.question: Question | None = None  # if the last frame that was made awaits a move
 
     def _make_frame(self) -> None:
         try:
@@ -62,5 +66,16 @@ class Timeline:
         except UserError as error:
             self.over, self.failure = True, str(error)
         else:
+            self._note_answer(frame)
             self.made += 1
             self.over = bool(frame.ending)
+
+    def _note_answer(self, frame: Frame[Any]) -> None:
+        show, asked, move = self.show, self.question, self.moves.get(self.made)
+        if asked and asked.choices and (move is None or move in asked.choices):
+            choice = None if move is None else asked.choices[move]
+            seen = show.seen(asked, choice, frame.state)
+            if choice or seen:
+                taken_back = isinstance(move, TakenBack)
+                self.answers[self.made] = Answer(asked.moment, choice, taken_back, seen)
+        self.question = show.question(frame.state) if show.awaits_move(frame.state) else None

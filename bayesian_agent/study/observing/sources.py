@@ -12,18 +12,16 @@ from typing import Any, NamedTuple
 
 from bayesian_agent.errors import UserError, read_text
 from bayesian_agent.observer import ChoiceModel, Choices, Column
-from bayesian_agent.played import Played
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Mode
 from bayesian_agent.study.observing.spreadsheets import (
     LARGEST_FILE,
-    LARGEST_NUMBER,
     MOST_ROWS,
     Spreadsheet,
     read_spreadsheet,
 )
 from bayesian_agent.study.plan import plan
-from bayesian_agent.study.play_files import Play, is_play, read_play
+from bayesian_agent.study.play_files import Play, choices_in, is_play, read_play
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import canonical, counted, listed
 
@@ -174,7 +172,9 @@ class Sources:
         source, kind = play.request.config_source, self.mode.preset_kind
         if canonical(self.request.preset or "") not in ("", canonical(play.request.preset or "")):
             raise UserError(f"{source} holds its own {kind}, so --{kind} cannot replace it")
-        asked = replace(play.request, agents=(), played=None, changes=self.request.changes)
+        built_in = tuple(agent for agent in play.request.agents if agent in self.mode.agents)
+        changes = {**play.request.changes, **self.request.changes}
+        asked = replace(play.request, agents=built_in, changes=changes)
         try:
             game = self._game(asked)
         except UserError as error:
@@ -224,28 +224,6 @@ class Sources:
         if names:
             more = [f"{len(names) - 5:,} more"] if names[5:] else []
             self.notes.append(f"{what}: {listed([*names[:5], *more])}.")
-
-
-def choices_in(played: Played, columns: Sequence[Column], source: str) -> Choices:
-    """A play as a table of choices."""
-    seen = [(number, each) for number, each in enumerate(played.answers, 1) if each.seen]
-    rows = [{"round": a.moment[0], "step": a.moment[1], **a.seen} for _, a in seen]
-    names = [column.names[0] for column in columns]
-    choices = Choices(
-        f"{source}, choice",
-        [number for number, _ in seen],
-        {name: [row.get(name) for row in rows] for name in ["step", *names]},
-        [answer.choice is not None for _, answer in seen],
-    )
-    for name, column in zip(names, columns, strict=True):
-        for index, value in enumerate(values := choices.columns[name]):
-            if not column.is_number and isinstance(value, str | int):
-                values[index] = str(value)
-            elif not (
-                column.is_number and type(value) in (int, float) and abs(value) <= LARGEST_NUMBER
-            ):
-                choices.refuse(index, f"the {name} is missing or unreadable")
-    return choices
 
 
 def _open_play(path: Path) -> Play:

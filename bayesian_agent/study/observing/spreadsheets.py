@@ -11,12 +11,11 @@ from sys import intern
 from typing import Any, NoReturn
 
 from bayesian_agent.errors import UserError, read_text
-from bayesian_agent.observer import Column
+from bayesian_agent.observer import LARGEST_NUMBER, Column
 from bayesian_agent.text import canonical, listed
 
 LARGEST_FILE = 100 * 10**6
 MOST_ROWS = 1_000_000
-LARGEST_NUMBER = 1e9
 
 _MOST_TITLE_ROWS = 20
 _NO_VALUE = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}

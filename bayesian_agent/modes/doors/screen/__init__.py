@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import get_args
 
 from bayesian_agent.modes.doors.model.agents import agent_kinds
 from bayesian_agent.modes.doors.model.game import Game
@@ -9,11 +10,11 @@ from bayesian_agent.modes.doors.report.measure import baseline_of, expect
 from bayesian_agent.modes.doors.screen.frames import DoorsFrame, frames_of
 from bayesian_agent.modes.doors.screen.look import Setup, Shown
 from bayesian_agent.modes.doors.screen.view import draw
-from bayesian_agent.modes.doors.settings import SIDES, DoorsSettings
+from bayesian_agent.modes.doors.settings import LETTERS, SIDES, DoorsSettings
 from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.study.mode import Study
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.show import About, Frame, Move, Show
+from bayesian_agent.ui.show import About, Frame, Move, Question, Show
 
 # Exact values are left out where a key would have to wait for them.
 _EXACT_BUDGET, _MOST_EXACT_SIGNALS = 2**14, 200
@@ -70,6 +71,24 @@ class DoorsShow(Show[DoorsFrame]):
         """For the vote, and again with the doors open, so that the class can take it in."""
         is_last = state.phase == "update" and state.heard[-1].number == self.game.settings.signals
         return is_last or state.phase == "reveal"
+
+    def question(self, state: DoorsFrame) -> Question:
+        """A step is the number of hints heard, and a choice is left, right or listen."""
+        number = state.run - self.runs[0] + 1
+        if state.phase in ("pick", "reveal"):
+            return Question((number, self.game.settings.signals + 1))
+        allowed = [move for move in get_args(Move) if not self.refusal(state, move)]
+        choices = {move: move if move in SIDES else "listen" for move in allowed}
+        return Question((number, state.heard[-1].number if state.heard else 0), choices)
+
+    def seen(self, asked: Question, choice: str | None, after: DoorsFrame) -> dict[str, str]:
+        if choice not in SIDES:
+            return {}
+        # A frame keeps only the latest hints.
+        turns = replace(self.game, players={}).play(self.seed, range(after.run, after.run + 1))
+        hints = (turn.observation for turn in turns)
+        said = (hint.said[0] for hint in hints if 1 <= hint.number <= asked.moment[1])
+        return {"heard": "".join(LETTERS[side] for side in said), "door": choice}
 
     def refusal(self, state: DoorsFrame, move: Move) -> str:
         if state.phase == "reveal":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Any, get_args
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.forage.model.comparison import Comparison
@@ -20,7 +21,7 @@ from bayesian_agent.study.mode import Study
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.history import History
-from bayesian_agent.ui.show import About, Frame, Move, Show, TakenBack, Zoom
+from bayesian_agent.ui.show import About, Frame, Move, Question, Show, TakenBack, Zoom
 
 _IDEA = (
     "The forager does not know what each food is worth. Its belief about each kind is drawn as a "
@@ -179,6 +180,25 @@ class ForageShow(Show[ForageFrame]):
 
     def awaits_move(self, state: ForageFrame) -> bool:
         return state.snapshots[0].alive
+
+    def question(self, state: ForageFrame) -> Question | None:
+        """A choice is a direction on the grid, and without one a food's number."""
+        if not self.with_you:
+            return None
+        moment = (state.game.round + 1 if state.game else 1, state.snapshots[0].tick + 1)
+        if state.game and state.game.round_is_over:
+            return Question(moment)
+        if self.settings.grid:
+            allowed = [move for move in get_args(Move) if not self.refusal(state, move)]
+            return Question(moment, {move: move for move in allowed})
+        foods: dict[Move, str] = {"left": "1", "right": "2"} if self._one_key else {}
+        return Question(moment, foods | {"stay": str(state.cursor + 1)}, onward="down")
+
+    def seen(self, asked: Question, choice: str | None, after: ForageFrame) -> dict[str, Any]:
+        bite = after.snapshots[0].bite
+        if self.settings.grid or bite is None:
+            return {}
+        return {"choice": self.settings.kinds[bite.kind].name, "reward": bite.energy}
 
     def refusal(self, state: ForageFrame, move: Move) -> str:
         if state.game and state.game.round_is_over:

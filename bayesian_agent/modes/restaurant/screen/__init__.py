@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, repeat, zip_longest
+from typing import get_args
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.restaurant.agents import AGENTS
@@ -16,7 +17,7 @@ from bayesian_agent.modes.restaurant.screen.view import RestaurantView, draw
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
 from bayesian_agent.study.mode import Study
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.show import About, Frame, Move, Show
+from bayesian_agent.ui.show import About, Frame, Move, Question, Show
 
 # Past these, a key would not be answered at once.
 MOST_STATES, MOST_HYPOTHESES, MOST_COST = 2000, 30_000, 10**7
@@ -141,6 +142,17 @@ class ByHand(ObservedWalks):
 
     def for_hand(self) -> "ByHand":
         return self
+
+    def question(self, state: RestaurantFrame) -> Question:
+        now = state[0]
+        legal = self.model.town.moves(now.state)
+        choices = {move: move for move in get_args(Move) if _LETTERS[move] in legal}
+        return Question((now.walk, now.state.elapsed + 1), choices)
+
+    def seen(self, asked: Question, choice: str | None, after: RestaurantFrame) -> dict[str, str]:
+        if choice in (None, "stay"):
+            return {}
+        return {"moves": "".join(move for _, move in after[0].trail)}
 
     def refusal(self, state: RestaurantFrame, move: Move) -> str:
         town, at = self.model.town, state[0].state
