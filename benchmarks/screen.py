@@ -29,7 +29,24 @@ from benchmarks.timing import Figure
 
 WIDTH, HEIGHT = 200, 50
 TOUR = [
-    *("right", "left", "n", "n", "t", "+", "-", "?", "escape", "w", "down", "escape"),
+    *(
+        "right",
+        "left",
+        "n",
+        "n",
+        "t",
+        "+",
+        "-",
+        "z",
+        "down",
+        "]",
+        "z",
+        "?",
+        "escape",
+        "w",
+        "down",
+        "escape",
+    ),
     *("s", "down", "escape", "a", "r", "R", "c", "n", "c", "end", "home", "m", "left", "escape"),
 ]
 LONG_RUNS = {"forage": {"steps": 1_000_000, "starvation": False}}
@@ -74,7 +91,11 @@ class Sitting:
 def frames_and_keys(terminal: Terminal, mode: str) -> Iterator[Figure]:
     sitting = Sitting(terminal, Request(mode))
     yield f"{mode}: a frame at {WIDTH}x{HEIGHT}", sitting.frame_time(), "ms"
-    sitting.answer("c")
+    sitting.answer("z")
+    yield f"{mode}: a frame of the close-up", sitting.frame_time(), "ms"
+    sitting.answer("]")
+    yield f"{mode}: a frame of what if", sitting.frame_time(), "ms"
+    sitting.answer("z", "c")
     yield f"{mode}: a frame, agents side by side", sitting.frame_time(), "ms"
 
     tours = []

@@ -34,9 +34,11 @@ def sparkline(history: History, width: int, low: float | None = None) -> str:
 
 def hills(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
     """A filled curve such as a density: one height a column, from 0 to 1 for the whole canvas."""
-    eighths = [Axis(0, 1).place(height, canvas.height * 8 + 1) for height in heights]
-    for row in range(canvas.height):
-        text = "".join(_LEVELS[min(max(level - 8 * row, 0), 8)] for level in eighths)
+    shares = np.fmin(np.fmax(np.asarray(heights, float), 0), 1)
+    eighths = (shares * canvas.height * 8).round().astype(int)
+    levels = (eighths - 8 * np.arange(canvas.height)[:, None]).clip(0, 8)
+    for row, line in enumerate(levels.tolist()):
+        text = "".join([_LEVELS[level] for level in line])
         canvas.put(len(text) - len(text.lstrip()), canvas.height - 1 - row, text.strip(), style)
 
 

@@ -42,11 +42,14 @@ _PLAIN = {fancy: plain for plain, fancies in _STAND_INS.items() for fancy in fan
 
 BRAILLE = "".join(map(chr, range(0x2800, 0x2900)))  # indexed by pattern: one bit for each dot
 _BRAILLE_ROWS = (0x09, 0x12, 0x24, 0xC0)  # the bits of each row of dots, from the top
+_ONE_COLUMN = frozenset(map(chr, range(32, 127))).union(_PLAIN, BRAILLE)
 
 
 @lru_cache(maxsize=4096)
 def cells(text: str, unicode: bool = True) -> tuple[str, ...]:
     """One string a column. A wide character is followed by "", and an accent joins its letter."""
+    if unicode and _ONE_COLUMN.issuperset(text):
+        return tuple(text)
     if not unicode:
         text = text.replace(" ± ", "+/-").replace(" → ", "-> ")
     columns: list[str] = []

@@ -147,3 +147,16 @@ def test_a_sweeps_finding_agrees_with_its_table(sights, runs):
     ranked = sorted(result.rows, key=lambda row: row["final_energy"])
     low, high = (interval_of(row, "final_energy") for row in (ranked[0], ranked[-1]))
     assert (f"best at sight={ranked[-1]['sight']} " in result.findings[0]) == (high[0] > low[1])
+
+
+def test_people_see_agents_ranked_and_programs_get_them_as_asked():
+    asked = ["random", *(f"ucb={c}" for c in range(1, 9)), "oracle"]
+    result = ba.forage(asked, world="buffet", runs=4, steps=30)
+    assert [row["agent"] for row in result.rows] == asked
+    best_first = [row["agent"] for row in sorted(result.rows, key=lambda row: row["regret"])]
+    assert [line.split()[0] for line in str(result).splitlines()[3:13]] == best_first
+    [axes] = result.plot("ranking").axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == best_first
+    assert [line.get_xdata()[0] for line in axes.lines] == sorted(r["regret"] for r in result.rows)
+    drawn = [line.get_label() for line in result.plot("regret").axes[0].lines]
+    assert [name for name in drawn if name in asked] == [best_first[i] for i in (0, 1, 2, 5, 9)]

@@ -46,11 +46,12 @@ def test_a_meals_value_rises_from_its_cell_and_the_old_bar_shrinks_away():
 
 
 def test_hunger_and_death_are_announced_and_regret_ends_at_the_batchs_figure():
-    changes = {"prior_mean": -50, "steps": 130}  # too gloomy to eat
+    changes = {"prior_mean": -50, "steps": 60, "energy": 8, "step_cost": 0.2}  # too gloomy to eat
     show = show_of(**changes)
-    assert "dies in" not in drawn(show, 10)
-    assert "dies in 20" in drawn(show, 80) and "STARVING" in drawn(show, 80)
-    assert "STARVED" in drawn(show, 100) and "plays on" in drawn(show, 100)
+    assert "dies in" not in drawn(show_of(), 0)
+    assert "dies in 35" in (text := drawn(show, 5)) and "STARVING" not in text
+    assert "dies in 20" in (text := drawn(show, 20)) and "STARVING" in text
+    assert "STARVED" in (text := drawn(show, 40)) and "plays on" in text
     [row] = ba.forage("thompson", seed=7, run=0, **changes).rows
     assert f"regret {row['regret']:.1f}:" in drawn(show, 999)
 

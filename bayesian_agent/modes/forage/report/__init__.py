@@ -39,9 +39,12 @@ def report(study: Study[ForageSettings]) -> Report:
         ]
     sentences += findings.about_absentees(first.agents, results, study.request.rows)
     leads = study.labelled(map(partial(findings.leads, figure), summaries, pairs))
+    shown = results
+    if study.request.rows == "summary":  # people get it best first; programs, as they asked
+        shown = study.labelled(findings.ranked(each, figure) for each in summaries)
     return Report(
         results,
-        partial(tables, measurements, results, leads, figure),
+        partial(tables, measurements, shown, leads, figure),
         list(filter(None, sentences)),
         figures_of(measurements, summary, swept, figure),
         {"comparisons": study.labelled(pairs)},

@@ -9,6 +9,7 @@ import numpy as np
 from bayesian_agent.modes.forage.model.lower_bound import lai_robbins_slope
 from bayesian_agent.modes.forage.model.scoring import true_means
 from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.modes.forage.report.findings import ranked
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.modes.forage.report.rows import curve_fields
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -28,6 +29,7 @@ _LABELS = {
     "best_rate": "share that chose the best food",
 }
 _MOST_PANELS = 20
+_MOST_CURVES = 8  # as many as there are colours
 
 
 def figures_of(
@@ -41,15 +43,25 @@ def figures_of(
         "population": any(settings.breeding for settings in every),
         **dict.fromkeys(("reward", "best_rate"), not all(settings.grid for settings in every)),
     }
+    agents = [row["agent"] for row in ranked(summary, headline)]
+    few = _spread(agents) if len(agents) > _MOST_CURVES and not swept else None
     curves = {
-        name: partial(_curves, measurements, name) for name, wanted in shown.items() if wanted
+        name: partial(_curves, measurements, name, few) for name, wanted in shown.items() if wanted
     }
     if not measurements.study.request.sweep:
-        return {**curves, "beliefs": partial(_narrowing, measurements)}
+        figures: dict[str, Drawing] = {**curves, "beliefs": partial(_narrowing, measurements)}
+        if len(summary) > 1:
+            figures["ranking"] = partial(_ranking, measurements, summary, headline)
+        return figures
     return {
         "sweep": partial(_sweep, measurements, summary, swept, headline),
         **(curves if measurements.legible else {}),
     }
+
+
+def _spread(agents: list[str]) -> list[str]:
+    """The three best, the middle one and the worst: few enough to tell apart."""
+    return [*agents[:3], agents[len(agents) // 2], agents[-1]]
 
 
 def _heading(measurements: Measurements, figure: str) -> str:
@@ -71,12 +83,25 @@ def _sweep(
     plots.legend(sheet, axes)
 
 
-def _curves(measurements: Measurements, figure: str, sheet: "FigureBase") -> None:
+def _ranking(
+    measurements: Measurements, summary: list[Row], figure: str, sheet: "FigureBase"
+) -> None:
+    from bayesian_agent.study import plots
+
+    axes, names = sheet.subplots(), [row["agent"] for row in summary]
+    series = range(len(names)) if len(names) <= _MOST_CURVES else None  # as in the curves
+    plots.ranked(axes, summary, figure, names, lowest_first=figure == "regret", series=series)
+    axes.set_title(f"{_heading(measurements, figure)}, with 95% intervals")
+
+
+def _curves(
+    measurements: Measurements, figure: str, few: list[str] | None, sheet: "FigureBase"
+) -> None:
     from bayesian_agent.study import plots
 
     axes = sheet.subplots()
     for condition, measured in zip(measurements.study.conditions, measurements.curves, strict=True):
-        for agent in condition.agents:
+        for agent in few or condition.agents:
             if tally := measured.get(("curve", agent), {}).get(figure):
                 mean, ci, *ends = (np.array(v, float) for v in curve_fields(figure, tally).values())
                 low, high = ends or (mean - ci, mean + ci)
@@ -85,6 +110,7 @@ def _curves(measurements: Measurements, figure: str, sheet: "FigureBase") -> Non
                 band = (low, high) if tally.count > 1 else None
                 plots.curve(axes, steps, mean, band, label, series=len(axes.lines))
     title = f"{_heading(measurements, figure)}, with 95% bands"
+    title += "\nThe three best agents, the middle one and the worst" * bool(few)
     axes.set(xlabel="step", ylabel=_LABELS[figure], title=title)
     if figure in ("survival", "best_rate"):
         axes.set_ylim(0, 1.02)

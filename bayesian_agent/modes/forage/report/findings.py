@@ -31,7 +31,7 @@ def leads(figure: str, rows: Sequence[Row], comparisons: Sequence[Row]) -> list[
     fields = ("agent", "minus", "difference", "difference_ci")
     return [
         dict(zip(fields, (*pair, *both_ways[pair]), strict=True))
-        for pair in pairwise(row["agent"] for row in _ranked(rows, figure))
+        for pair in pairwise(row["agent"] for row in ranked(rows, figure))
         if pair in both_ways
     ]
 
@@ -39,7 +39,7 @@ def leads(figure: str, rows: Sequence[Row], comparisons: Sequence[Row]) -> list[
 def about_agents(rows: Sequence[Row], comparisons: Sequence[Row], figure: str) -> Iterator[str]:
     if figure == "lifetime":
         yield "Few or none of these foragers survived, so compare how long they lasted."
-    learners = [row for row in _ranked(rows, figure) if not is_oracle(row["agent"])]
+    learners = [row for row in ranked(rows, figure) if not is_oracle(row["agent"])]
     if not learners:
         return
     best, words = learners[0], figure.replace("_", " ")
@@ -105,7 +105,7 @@ def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Itera
         return f"{where} ({_stated(row, figure)})"
 
     for agent in dict.fromkeys(row["agent"] for row in rows):
-        theirs = _ranked([row for row in rows if row["agent"] == agent], figure)
+        theirs = ranked([row for row in rows if row["agent"] == agent], figure)
         if len(theirs) < 2:
             continue
         best, worst, whose = theirs[0], theirs[-1], f"{agent}'s {figure.replace('_', ' ')}"
@@ -126,7 +126,7 @@ def about_absentees(agents: Iterable[str], rows: Sequence[Row], kind: str) -> It
         yield f"There are no rows for {listed(absent)}: none had a seat, or none {did}."
 
 
-def _ranked(rows: Sequence[Row], figure: str) -> list[Row]:
+def ranked(rows: Sequence[Row], figure: str) -> list[Row]:
     """Best first."""
     return sorted(rows, key=lambda row: row[figure], reverse=figure != "regret")
 

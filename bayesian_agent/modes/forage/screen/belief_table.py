@@ -3,17 +3,16 @@
 import numpy as np
 
 from bayesian_agent.modes.forage.model.bayes_rule import cumulative
-from bayesian_agent.modes.forage.screen.frames import Snapshot
+from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import (
     Look,
     digits_of,
     food_word,
-    gain_colour,
     signed,
     worth_axis,
 )
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import Greedy, selector_named
+from bayesian_agent.selectors import Greedy, Thompson
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import hills
 from bayesian_agent.ui.glyphs import shortened, width_of
@@ -103,10 +102,9 @@ class BeliefTable:
         if truth:
             count = f" missed {snapshot.missed.sum()} of {(snapshot.counts > 0).sum()}  "
             second += [("◆", "bold"), " truth  ", ("!", "bold reverse red"), count]
-        selector = selector_named(snapshot.me.agent)
-        if selector and not isinstance(selector, Greedy):
-            source = "" if truth or selector.deterministic else " at random from that belief"
-            second += [("×", "bold"), f" what it {selector.verb}{source}"]
+        if snapshot.verb not in ("", Greedy.verb) and snapshot.me.agent != YOU:
+            source = " at random from that belief" * (snapshot.verb == Thompson.verb and not truth)
+            second += [("×", "bold"), f" what it {snapshot.verb}{source}"]
         return [first, second]
 
     def _scores(self, snapshot: Snapshot) -> dict[int, float]:
@@ -129,7 +127,7 @@ class BeliefTable:
         start, stop = (old + (new - old) * age // _TIGHTENING_STEPS).tolist()
         bars.put(start, 0, "░" * (stop - start + 1), "bold")
         guess = signed(snapshot.belief.mean[bite.kind], self.digits)
-        figures.put_right(figures.width, 0, guess, f"bold reverse {gain_colour(bite.energy)}")
+        figures.put_right(figures.width, 0, guess, "bold reverse")
 
     def _densities(self, snapshot: Snapshot, width: int) -> list[list[float]]:
         """Each column's share of the probability."""

@@ -143,10 +143,8 @@ class CloseUp:
         settings, truth = self.settings, float(self.snapshot.truth[self.kind])
         moves = settings.drift or settings.relief or settings.context != "none"
         name = "truth now" if moves and at_step != self.snapshot.tick else "truth"
-        x, label = axis.place(truth, panel.width), f" {name} {signed(truth, self.digits)} "
-        panel.put(
-            panel.width - len(label) - 1 if x < panel.width / 2 else 0, 1, f"◆{label}", "bold"
-        )
+        x, label = axis.place(truth, panel.width), f"{name} (◆) {signed(truth, self.digits)}"
+        panel.put(panel.width - len(label) - 1 if x < panel.width / 2 else 0, 1, label, "bold")
         for y in range(1, panel.height):
             panel.put(x, y, "│" if y > 1 else "◆", "bold")
 

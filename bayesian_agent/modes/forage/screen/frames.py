@@ -9,8 +9,9 @@ import numpy as np
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.modes.forage.model.messages import Reason
+from bayesian_agent.modes.forage.model.policies import Policy, Selecting
 from bayesian_agent.modes.forage.model.scoring import covers
-from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation
+from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation, is_oracle
 from bayesian_agent.modes.forage.model.student import StudentPolicy
 from bayesian_agent.modes.forage.screen.rounds import Game
 from bayesian_agent.ui.history import History
@@ -64,6 +65,7 @@ class Snapshot:
     truth: Floats
     is_own: bool  # whether `belief` is one that a student's agent keeps for itself
     inherited: tuple[float, float]  # the optimism and doubt of its prior
+    verb: str  # for its selector's scores, as in "drew"; empty for an agent that has none
     reason: Reason | None  # None before the first step, and after a move by hand
     decided_at: int
     bite: Bite | None
@@ -131,10 +133,18 @@ class Recorder:
                     self.bite = Bite(step.tick, kind, cell, energy, before, after)
                     self.recent = self.recent[1 - _RECENT :] + bytes([kind])
 
+    @property
+    def _policy(self) -> Policy:
+        return self.simulation.agent.policies[self.simulation.foragers.strategy[self.body]]
+
     def _own_beliefs(self) -> Normal | None:
-        simulation = self.simulation
-        policy = simulation.agent.policies[simulation.foragers.strategy[self.body]]
+        policy = self._policy
         return policy.own_beliefs(self.body) if isinstance(policy, StudentPolicy) else None
+
+    def _verb(self) -> str:
+        if is_oracle(self.simulation.strategies[self.simulation.foragers.strategy[self.body]]):
+            return "knows"
+        return self._policy.selector.verb if isinstance(self._policy, Selecting) else ""
 
     def snapshot(self) -> Snapshot:
         simulation, body = self.simulation, self.body
@@ -174,6 +184,7 @@ class Recorder:
             inherited=(float(foragers.optimism[body]), float(foragers.doubt[body])),
             counts=knowledge.count[at].copy(),
             truth=simulation.nature.mean(every_kind, who, where, when, foragers.tick),
+            verb=self._verb(),
             reason=self.reason,
             decided_at=self.decided_at,
             bite=self.bite,

@@ -39,7 +39,9 @@ def energy_gauge(canvas: Canvas, settings: ForageSettings, snapshot: Snapshot) -
         level = bar(energy / (energy + settings.energy), canvas.width - x).rstrip()
         end = canvas.put(x, 0, level, colour or "green")
         if warning:
-            canvas.put(end + 1, 0, warning, f"bold {colour}")
+            canvas.put(
+                min(end, canvas.width - len(warning) - 1), 0, f" {warning}", f"bold {colour}"
+            )
 
 
 def regret_words(settings: ForageSettings, frame: ForageFrame) -> list[Span]:
@@ -51,7 +53,7 @@ def regret_words(settings: ForageSettings, frame: ForageFrame) -> list[Span]:
 
 
 def regret_meaning(settings: ForageSettings) -> str:
-    return "lost by not knowing the truth" if settings.grid else "lost by not picking the best"
+    return "behind one who knows the truth" if settings.grid else "lost by not picking the best"
 
 
 def oracle_plays_on(frame: ForageFrame) -> bool:

@@ -97,18 +97,23 @@ class Ground:
             colour = agent_colour(other.agent, self.agents)
             canvas.put(*place(other.cell), other.agent[0].upper(), f"bold {colour}")
         if (bite := snapshot.bite) and (age := snapshot.tick - bite.tick) < _RISE_STEPS:
-            self._rise(canvas, place(bite.cell), bite.energy, age)
+            self._rise(canvas, place(bite.cell), place(snapshot.me.cell), bite.energy, age)
         colour = hunger(self.settings, snapshot).colour
         glyph = "@" if snapshot.alive else "†"
         canvas.put(*place(snapshot.me.cell), glyph, f"bold reverse {colour}")
 
-    def _rise(self, canvas: Canvas, start: tuple[int, int], energy: float, age: int) -> None:
-        """A meal's value floats away from its cell: upward, unless that is off the board."""
+    def _rise(
+        self, canvas: Canvas, start: tuple[int, int], me: tuple[int, int], energy: float, age: int
+    ) -> None:
+        """A meal's value floats up from its cell, or down from the top row, clear of the @."""
         (column, row), text = start, signed(energy, digits_of(self.settings))
         height = 1 + age // 2
+        x = max(0, min(column - len(text) // 2, canvas.width - len(text)))
+        y = max(row - height, 0) if row else height
+        if y == me[1] and x <= me[0] < x + len(text):
+            y += -1 if y else 1
         style = f"bold {gain_colour(energy)}" + " reverse" * (age < _RISE_STEPS // 2)
-        column = max(0, min(column - len(text) // 2, canvas.width - len(text)))
-        canvas.put(column, max(row - height, 0) if row else height, text, style)
+        canvas.put(x, y, text, style)
 
     def _floor(
         self,

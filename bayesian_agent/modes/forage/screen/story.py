@@ -38,25 +38,21 @@ def question(settings: ForageSettings, is_yours: bool) -> list[Span]:
     return [(asked, "bold"), why]
 
 
-def decision(
-    snapshot: Snapshot, looks: list[Look], agent: str, grid: bool, digits: int
-) -> list[Span]:
+def decision(snapshot: Snapshot, looks: list[Look], grid: bool, digits: int) -> list[Span]:
     reason = snapshot.reason
     if not snapshot.alive:
         return [(f"Starved at step {snapshot.tick}.", "bold")]
-    selector = selector_named(agent)
     if reason is None:
         if snapshot.me.agent == YOU:
-            return ["Your move."]
+            return ["Your move." if grid else "Your pick."]
         if snapshot.tick:
             return ["Now following this forager."]
+        agent, selector = snapshot.me.agent, selector_named(snapshot.me.agent)
         habit = f" To choose, {agent} {selector.about}." if selector else ""
         return [f"Nothing tasted yet: each bar is a prior.{habit}"]
 
-    verb = selector.verb if selector else "knows"
-
     def appraised(option: Option) -> list[Span]:
-        words = f": {verb} {signed(option.score, digits)}"
+        words = f": {snapshot.verb or 'expected'} {signed(option.score, digits)}"
         if option.worth != option.score:
             walk = counted(option.distance, "step")
             words += f", which is {signed(option.worth, digits)} after walking {walk}"

@@ -48,7 +48,10 @@ class View:
         width, height = self.ground.size(*room)
         width, height = max(width, 30) + 2, max(height, min(kinds + 2, room[1])) + 2
         board = canvas.region(0, 0, width, height)
-        self._board(board, snapshot, self.ground.conditions(snapshot))
+        who = f"@ is {snapshot.me.agent}" * self.settings.mixed
+        self._board(
+            board, snapshot, " · ".join(filter(None, (who, self.ground.conditions(snapshot))))
+        )
         board.put(1, height - 1, " · in sight  [ ] its target ", "dim")
         gauges.energy_gauge(canvas.region(1, height, width - 2, 1), self.settings, snapshot)
 
@@ -127,6 +130,8 @@ class View:
             canvas.put(0, used, gauges.ORACLE_NOTE)
             used += 1
         self._charts(canvas.region(0, used), frame)
+        if self.settings.grid and pitch - 3 < self.ground.terrain.width:
+            canvas.put_right(canvas.width, used, "food on a frame is beyond it", "dim")
 
     def _boards(self, columns: list[Canvas], snapshots: list[Snapshot]) -> int:
         """Each in a box that fits it, with its reasons if there is room. Returns the rows used."""
@@ -204,8 +209,7 @@ class View:
             y += paragraph(canvas.region(0, y), *spans)
 
     def _decision(self, snapshot: Snapshot, looks: list[Look]) -> list[Span]:
-        agent = self.agents[1] if snapshot.me.agent == YOU else snapshot.me.agent
-        return story.decision(snapshot, looks, agent, self.settings.grid, self.table.digits)
+        return story.decision(snapshot, looks, self.settings.grid, self.table.digits)
 
     def _title(self, snapshot: Snapshot) -> str:
         return " · ".join(filter(None, (snapshot.me.agent, self.ground.conditions(snapshot))))
@@ -231,7 +235,7 @@ class View:
             spans.append("Alive: ")
             entries = [(agent, alive[agent]) for agent in populations]
         else:
-            spans.append(f"@ is {snapshot.me.agent}. Energy: ")
+            spans.append("The others' energy: ")
             entries = [(body.agent, round(body.energy)) for body in snapshot.others]
         for agent, figure in entries:
             unbroken = f"{agent[0].upper()} {agent} {figure}".replace(" ", "\N{NO-BREAK SPACE}")
