@@ -174,6 +174,11 @@ def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:
         plots.curve(axes, steps, truth[kind], None, "truth", 1)
         axes.set_title(plots.plain(foods[kind].name), fontsize="medium")
         axes.locator_params("x", nbins=3)
+    # A vague prior's band runs off the panel, or it would flatten everything else.
+    least, most = min(mean.min(), truth.min()), max(mean.max(), truth.max())
+    if room := 2 * (most - least):
+        bottom, top = panels[0, 0].get_ylim()
+        panels[0, 0].set_ylim(max(bottom, least - room), min(top, most + room))
     title = f"What {name} believes in run {run}"
     title += (
         " about its first region" * settings.spatial + " in the first context" * settings.contextual
