@@ -71,7 +71,7 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
 
         if unused := _batch_only(options):
             raise UserError(f"--list does not go with {listed(unused, 'or')}")
-        tables = [*listing(plan(load(mode), request)), lesson_table()]
+        tables = [*listing(plan(load(mode), request, to_list=True)), lesson_table()]
         show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
     elif options.observe is not None and (unused := _given(options, "seed", "runs", "steps")):
         raise UserError(f"--observe does not go with {listed(unused, 'or')}")

@@ -20,7 +20,9 @@ from bayesian_agent.text import canonical
 Layer = dict[str, Given]
 
 
-def plan(mode: Mode[S], request: Request, workers: Workers | None = None) -> Study[S]:
+def plan(
+    mode: Mode[S], request: Request, workers: Workers | None = None, to_list: bool = False
+) -> Study[S]:
     """Whatever is wrong with a request is found here, before any work."""
     presets = mode.chosen(request)
     if request.live and len(presets) > 1:
@@ -29,7 +31,7 @@ def plan(mode: Mode[S], request: Request, workers: Workers | None = None) -> Stu
         )
     planner = _Planner(mode, request, alone=len(presets) == 1)
     planned = (condition for preset in presets for condition in planner.conditions(preset))
-    conditions = list(planned if request.live else mode.affordable(planned, request))
+    conditions = list(planned if request.live or to_list else mode.affordable(planned, request))
     planner.refuse_unused(conditions)
     records = {each.name: mode.record(planner.layered(each), request) for each in presets}
     settings, *others = records.values()

@@ -73,6 +73,7 @@ class About:
     speed: int  # frames a second to start at, from 1 to 500
     arrows: str  # what the keys do in manual play, as in "←→ vote"; 40 characters or fewer
     study: Study[Any] | None = None  # for a saved play to hold its settings
+    caption: str = ""  # for the top line, where the preset's name would give an answer away
 
     @classmethod
     def of(cls, study: Study[Any], *, idea: str, speed: int, arrows: str, **own: Any) -> "About":

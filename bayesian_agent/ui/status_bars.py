@@ -17,7 +17,7 @@ def top_line(canvas: Canvas, session: Session) -> None:
     request, about, player = session.request, session.about, session.player
     seed = f"seed {request.seed}" + (f" run {request.run}" if request.run else "")
     label, (state, style) = f"{player.frame.label:{_LABEL_ROOM}}", _state(player)
-    preset, agents = shortened(about.preset, 24), ", ".join(about.showing)
+    preset, agents = shortened(about.caption or about.preset, 24), ", ".join(about.showing)
     counted = f"{len(about.showing)} agents" if len(about.showing) > 1 else agents
 
     # Where room is short the gaps give way first, then the other modes' names, then the agents'.

@@ -1,13 +1,21 @@
 """A walker who discounts the future, in plain Python. Run it: python examples/plain/planner.py
 
 This is the whole model of docs/restaurant.md, for one walker. The tests hold the package's array
-version to it. A state is (cell, previous cell, time left), and a cell is (x, y).
+version to it.
 """
 
 import math
+from typing import NamedTuple
 
 STEPS = {"l": (-1, 0), "r": (1, 0), "u": (0, 1), "d": (0, -1)}
 WAIT = ""  # the only move in a dead end
+
+
+class State(NamedTuple):
+    cell: tuple  # (x, y)
+    previous: tuple | None  # the cell before
+    time_left: int
+    seen: frozenset = frozenset()  # (place, whether it is open), for each place that it has seen
 
 
 class Walker:
@@ -18,17 +26,17 @@ class Walker:
     def expected_utility(self, state, move, delay):
         """What this move is worth, seen from `delay` steps before it is made."""
         if (state, move, delay) not in self.known:
-            step = self.discounted("time_cost", delay)
-            self.known[state, move, delay] = step + self.value(after(state, move), delay + 1)
+            outcomes = self.expected_sights(after(state, move))
+            onward = sum(chance * self.value(there, delay + 1) for chance, there in outcomes)
+            self.known[state, move, delay] = self.discounted("time_cost", delay) + onward
         return self.known[state, move, delay]
 
     def value(self, state, delay):
         """What it is worth to be in this state, `delay` steps from now."""
-        cell, _, time_left = state
-        if (place := self.town["cells"][cell]) != ".":
-            later = self.discounted(f"{place}.later", delay + 1) if time_left > 1 else 0
+        if (place := self.town["cells"][state.cell]) != ".":
+            later = self.discounted(f"{place}.later", delay + 1) if state.time_left > 1 else 0
             return self.discounted(f"{place}.now", delay) + later
-        if time_left == 1:
+        if state.time_left == 1:
             return self.discounted("time_cost", delay)
         # The naive walker expects to choose there as it would from here. The sophisticated one
         # knows that by then the delay will be 0. Both weigh the outcome from here.
@@ -50,54 +58,88 @@ class Walker:
         log_total = math.log(sum(map(math.exp, scores)))
         return {move: score - log_total for move, score in zip(moves, scores, strict=True)}
 
-    def likeliest_path(self, state):
+    def expected_sights(self, state):
+        """Each state that it may be in once it has looked around, and how likely it thinks that."""
+        outcomes = [(1, state)]
+        for place in unseen_beside(self.town, state):
+            belief = self.traits.get(f"{place}.open", 1)
+            outcomes = [
+                (so_far * chance, seeing(there, place, is_open))
+                for so_far, there in outcomes
+                for is_open, chance in [(True, belief), (False, 1 - belief)]
+                if chance > 0
+            ]
+        return outcomes
+
+    def likeliest_path(self, state, closed=()):
+        state = look(self.town, state, closed)
         if not legal(self.town, state):
             return ""
         chances = self.log_chances(state)
         move = max(chances, key=chances.get)
-        return move + self.likeliest_path(after(state, move))
+        return move + self.likeliest_path(after(state, move), closed)
 
 
 def after(state, move):
-    (x, y), _, time_left = state
-    across, up = STEPS.get(move, (0, 0))
-    return (x + across, y + up), (x, y), time_left - 1
+    (x, y), (across, up) = state.cell, STEPS.get(move, (0, 0))
+    return State((x + across, y + up), state.cell, state.time_left - 1, state.seen)
 
 
 def legal(town, state):
     """The moves from a state. There are none at a place, or when time is up."""
-    cell, previous, time_left = state
-    if time_left == 1 or town["cells"][cell] != ".":
+    if state.time_left == 1 or town["cells"][state.cell] != ".":
         return []
+    walls = {"#"} | {place for place, is_open in state.seen if not is_open}
     return [
         move
         for move in STEPS
-        if town["cells"].get(to := after(state, move)[0], "#") != "#"
-        and not (town["no_reverse"] and to == previous)
+        if town["cells"].get(to := after(state, move).cell, "#") not in walls
+        and not (town["no_reverse"] and to == state.previous)
     ] or [WAIT]
+
+
+def unseen_beside(town, state):
+    beside = {town["cells"].get(after(state, move).cell, "#") for move in STEPS}
+    return sorted(beside - {"#", "."} - {place for place, _ in state.seen})
+
+
+def seeing(state, place, is_open):
+    return state._replace(seen=state.seen | {(place, is_open)})
+
+
+def look(town, state, closed):
+    """What the walker really sees, on a day when the places in `closed` are shut."""
+    for place in unseen_beside(town, state):
+        state = seeing(state, place, place not in closed)
+    return state
 
 
 MAP = """
 ####V#
 ###...
-##D.#.
+##N.#.
 ###.#.
 ###...
 ###.#O
 ....##
-D##.##
+S##.##
 """
-TASTES = {"D.now": 10, "D.later": -10, "V.now": -10, "V.later": 20, "O.now": 0, "O.later": 0}
+TASTES = {"V.now": -10, "V.later": 20, "O.now": 0, "O.later": 0}
+TASTES |= {"N.now": 10, "N.later": -10, "S.now": 10, "S.later": -10}  # twin donut shops
 
 
 def main():
     rows = reversed(MAP.split())
     cells = {(x, y): symbol for y, row in enumerate(rows) for x, symbol in enumerate(row)}
-    town, start = {"cells": cells, "no_reverse": True}, ((3, 1), None, 11)
-    for planner, discount in [("naive", 1), ("sophisticated", 1), ("naive", 0)]:
-        habits = {"planner": planner, "discount": discount, "alpha": 1000, "time_cost": -0.01}
-        path = Walker(town, habits | TASTES).likeliest_path(start)
-        print(f"{planner}, with a discount of {discount}: {path}")
+    town, start = {"cells": cells, "no_reverse": True}, State((3, 1), None, 11)
+    usual = TASTES | {"planner": "naive", "discount": 1, "alpha": 1000, "time_cost": -0.01}
+    for who, traits, closed in [
+        ("naive", {}, ""),
+        ("sophisticated", {"planner": "sophisticated"}, ""),
+        ("patient", {"discount": 0}, ""),
+        ("patient, hoping for noodles in vain", {"discount": 0, "O.now": 30, "O.open": 0.9}, "O"),
+    ]:
+        print(f"{who}: {Walker(town, usual | traits).likeliest_path(start, closed)}")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from bayesian_agent.ui.canvas import Canvas
 WALKERS = st.sampled_from(["naive", "sophisticated", "optimal"])
 VALUES = {
     "discount": [1, 0, 0.5, 4],
+    "Donut S.open": [1, 0.1, 0],
     "alpha": [1, 0.1, 1000, 0],
     "time_cost": [-0.01, 1],
     "Veg.now": [-10, 5],
@@ -28,6 +29,7 @@ PRIORS = st.fixed_dictionaries(
         for name, values in VALUES.items()
     }
 )
+CLOSED = st.sampled_from([[], ["Noodle"]])
 PATHS = ["uuuul", "uurruuulu", "uuuuuru*3", "llld", "uurrd", "du", "u", ""]
 
 
@@ -42,9 +44,10 @@ def assert_odds(text, for_it, against):
         assert stated == pytest.approx(larger / smaller, abs=0.0501 if stated < 10 else 0.501)
 
 
-@given(PRIORS, st.lists(st.sampled_from(PATHS), min_size=1, max_size=2))
-def test_an_analysis_says_what_its_table_shows(prior, moves):
-    result = ba.restaurant(moves=moves, **prior)
+@given(PRIORS, st.lists(st.sampled_from(PATHS), min_size=1, max_size=2), CLOSED)
+def test_an_analysis_says_what_its_table_shows(prior, moves, closed):
+    closed = [] if "uurrd" in moves else closed  # that walk ends at Noodle
+    result = ba.restaurant(moves=moves, closed=closed, **prior)
     [finding], chances = result.findings, result.extras["scenarios"][0]["explanations"]
     if chances is None:
         assert finding.startswith("No choice")
@@ -68,12 +71,12 @@ def test_an_analysis_says_what_its_table_shows(prior, moves):
         assert_odds(text, sum(row[column] for row in rows[1:]), rows[0][column])
 
 
-@given(WALKERS, PRIORS, st.integers(1, 11))
-def test_a_walkers_ending_is_the_one_its_paths_favour(agent, prior, total_time):
+@given(WALKERS, PRIORS, st.integers(1, 11), st.sampled_from(["", "Veg", "Donut S,Donut N"]))
+def test_a_walkers_ending_is_the_one_its_paths_favour(agent, prior, total_time, closed):
     traits = {name.removeprefix("prior."): values[0] for name, values in prior.items()}
     if agent == "optimal":
         del traits["discount"]
-    result = ba.restaurant(agent, runs=1, total_time=total_time, **traits)
+    result = ba.restaurant(agent, runs=1, total_time=total_time, closed=closed, **traits)
     place, chance = re.search(
         r"ends (?:at (.+)|on the .+) with probability (?:above )?(.+)\.", result.findings[0]
     ).groups()
@@ -105,7 +108,15 @@ def test_a_recovery_says_what_its_table_shows(agent, prior, runs, seed):
 
 
 def other_value(name):
-    special = {"moves": "rr", "planner": "naive", "start": "0,1", "no_reverse": True}
+    special = {
+        "moves": "rr",
+        "planner": "naive",
+        "start": "3,0",
+        "no_reverse": True,
+        "closed": "Bar,Gym",
+    }
+    if name.endswith(".open"):
+        return 0.2
     return special.get(name.removeprefix("prior."), 9 if name == "total_time" else 3)
 
 
@@ -125,7 +136,7 @@ NAMES = [name for name, _, _ in open_show(Request("restaurant", preset="campus")
 )
 def test_every_setting_changes_the_rows_or_is_refused(kind):
     """Between them, the first two kinds use every setting."""
-    base = {"moves": "uu"} if not kind else {"walker.alpha": 0.3}
+    base = {"moves": "uur"} if not kind else {"walker.alpha": 0.3}
     base |= {"runs": 200} if kind and kind.get("rows") != "per-step" else {}
 
     def rows(**changes):
@@ -171,7 +182,9 @@ def test_the_screen_the_batch_and_python_give_the_same_figures(agent, batch):
     *frames, last = show.frames({})
     for frame, row in zip(frames, steps, strict=True):
         show.view(frame.state, canvas := Canvas(120, 40), False, False)
-        shown = re.findall(r"[←→↑↓] (\w+) +EU +(\S+) +(\d+%)", canvas.text())
+        words = {"←": "left", "→": "right", "↑": "up", "↓": "down"}
+        found = re.findall(r"([←→↑↓]) (\S+) \((\d+%)\)", canvas.text())
+        shown = [(words[arrow], *figures) for arrow, *figures in found]
         utilities = {name[8:]: row[name] for name in row if name.startswith("utility_")}
         assert {word: utility for word, utility, _ in shown} == {
             word: f"{utility:+.2f}" for word, utility in utilities.items() if utility is not None
@@ -183,7 +196,7 @@ def test_the_screen_the_batch_and_python_give_the_same_figures(agent, batch):
 
     analysis = ba.restaurant(scenario="campus", moves="".join(row["move"] for row in steps))
     belief, [overview] = last.state[0].belief, analysis.extras["scenarios"]
-    assert belief.explanations == pytest.approx(list(overview["explanations"].values()))
+    assert show.model.explanations(belief) == pytest.approx(overview["explanations"])
     for row in analysis.rows:
         at = show.model.variables[row["variable"]].index(row["value"])
         assert belief.marginals[row["variable"]][at] == pytest.approx(row["posterior"])

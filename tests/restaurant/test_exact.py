@@ -14,20 +14,23 @@ import bayesian_agent as ba
 from bayesian_agent.modes.restaurant.model import inference
 from bayesian_agent.modes.restaurant.presets import CHAPTER, SHIPPED
 from examples.plain import planner as plain
-from examples.plain.planner import Walker, after, legal
+from examples.plain.planner import State, Walker, after, legal, look
 
 EXPECTED = Path(__file__).with_name("expected")
 
 
 @pytest.mark.parametrize("block", [inference._BLOCK, 37])
 @pytest.mark.parametrize("name", SHIPPED)
-def test_agrees_with_webppl(name, block, monkeypatch):
+def test_agrees_with_the_reference(name, block, monkeypatch):
     monkeypatch.setattr(inference, "_BLOCK", block)
     expected = json.loads((EXPECTED / f"{name}.expected.json").read_text())
     result = ba.restaurant(scenario=name)
     (overview,) = result.extras["scenarios"]
     assert overview["hypotheses"] == expected["hypotheses"]
     assert overview["log_evidence"] == pytest.approx(expected["log_evidence"], abs=1e-9)
+    assert ("ignorance" in overview["explanations"]) == ("explanations" in expected)
+    if "explanations" in expected:
+        assert overview["explanations"] == pytest.approx(expected["explanations"], abs=1e-9)
     wanted = {
         (variable, row["value"], column): row[column]
         for variable, rows in expected["marginals"].items()
@@ -55,10 +58,14 @@ def test_two_million_hypotheses():
     assert overview["log_evidence"] == pytest.approx(-2.4659255524077, abs=1e-9)
 
 
-def test_the_plain_planner_takes_the_three_paths(capsys):
+def test_the_plain_planner_takes_the_same_paths(capsys):
     plain.main()
     paths = [line.split()[-1] for line in capsys.readouterr().out.splitlines()]
-    assert paths == [row["moves"] for row in ba.restaurant("naive,sophisticated,optimal").rows]
+    hopeful = {"Noodle.now": 30, "Noodle.open": 0.9, "closed": "Noodle"}
+    rows = (
+        ba.restaurant("naive,sophisticated,optimal").rows + ba.restaurant("optimal", **hopeful).rows
+    )
+    assert paths == [row["moves"] for row in rows] == ["uuuul", "uurruuulu", "uuuuuru", "uurruuulu"]
 
 
 def finds_best(walker, state, move):
@@ -74,19 +81,23 @@ def log_sum(logs):
 def worlds(draw):
     width, height = draw(st.integers(2, 4)), draw(st.integers(2, 4))
     cells = {cell: draw(st.sampled_from("...#")) for cell in product(range(width), range(height))}
-    start, a, b, *_ = draw(st.permutations(list(cells)))
-    cells |= {start: ".", a: "A", b: "B"}
+    start, a, b, c, *_ = draw(st.permutations(list(cells)))
+    cells |= {start: ".", a: "A", b: "B", c: draw(st.sampled_from(".CA"))}  # A may have two doors
+    places = sorted(set(cells.values()) - set(".#"))
+    closures = st.lists(st.sampled_from(places), unique=True)
     rows = ["".join(cells[x, y] for x in range(width)) for y in reversed(range(height))]
     world = {"cells": cells, "no_reverse": draw(st.booleans()), "map": "\n".join(rows)}
-    world["first"] = (start, None, draw(st.sampled_from([7, 6, 8, 5, 4, 3, 2, 1])))
-    world["walks"] = []
+    world["first"] = State(start, None, draw(st.sampled_from([7, 6, 8, 5, 4, 3, 2, 1])))
+    world |= {"walks": [], "places": places, "closed": draw(st.just([]) | closures)}
     for _ in range(draw(st.integers(1, 2))):
-        state, turns = world["first"], []
+        own = draw(st.none() | closures)
+        closed = world["closed"] if own is None else own
+        state, turns = look(world, world["first"], closed), []
         for _ in range(draw(st.sampled_from([7, 4, 2, 1, 0]))):
             if moves := legal(world, state):
                 turns.append((state, draw(st.sampled_from(moves))))
-                state = after(*turns[-1])
-        world["walks"].append((turns, draw(st.integers(1, 3))))
+                state = look(world, after(*turns[-1]), closed)
+        world["walks"].append((turns, draw(st.integers(1, 3)), own, closed))
     return world
 
 
@@ -100,6 +111,7 @@ def priors(draw):
         "time_cost": [-0.1, 0, 0.6],
         **dict.fromkeys(["A.now", "A.later", "B.now", "B.later"], payments),
     }
+    options |= {f"{place}.open": [0.3, 0, 1, 0.9] for place in draw(st.sets(st.sampled_from("AB")))}
     wide = draw(st.sets(st.sampled_from(list(options)), min_size=2, max_size=4))
     return {
         name: {
@@ -110,19 +122,30 @@ def priors(draw):
     }
 
 
+THIRD = {"C.now": 4, "C.later": 1}
+
+
+def key(name):
+    place, _, part = name.rpartition(".")
+    return f"open.{place}" if part == "open" else "utility." * bool(place) + name
+
+
 def write(path, world, prior):
     given = {
         name: f"{{values={json.dumps(list(weights))}, weights={list(weights.values())}}}"
         for name, weights in prior.items()
     }
-    start, _, total_time = world["first"]
+    start, _, total_time, _ = world["first"]
     lines = [
         f"[world]\nmap={json.dumps(world['map'])}\nstart={list(start)}\ntotal_time={total_time}",
-        f"no_reverse={json.dumps(world['no_reverse'])}\n[places]\nA='A'\nB='B'\n[prior]",
-        *(f"{'utility.' * ('.' in name)}{name}={text}" for name, text in given.items()),
+        f"no_reverse={json.dumps(world['no_reverse'])}\nclosed={world['closed']}\n[places]",
+        *(f"{place}='{place}'" for place in world["places"]),
+        "[prior]\n" + "utility.C={now=4, later=1}" * ("C" in world["places"]),
+        *(f"{key(name)}={text}" for name, text in given.items()),
         *(
             f"[[observed]]\nmoves='{''.join(move for _, move in turns)}'\ntimes={times}"
-            for turns, times in world["walks"]
+            + f"\nclosed={own}" * (own is not None)
+            for turns, times, own, _ in world["walks"]
         ),
     ]
     path.write_text("\n".join(lines))
@@ -132,15 +155,24 @@ def write(path, world, prior):
 @given(worlds(), priors(), st.sampled_from([1, 3, 1000]))
 def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
     monkeypatch.setattr(inference, "_BLOCK", block)
-    turns = [turn for turns, times in world["walks"] for turn in turns * times]
+    turns = [turn for turns, times, _, _ in world["walks"] for turn in turns * times]
     choices = [turn for turn in turns if len(legal(world, turn[0])) > 1]
+    knowing_all = [
+        (state._replace(seen=frozenset((at, at not in closed) for at in world["places"])), move)
+        for turns, _, _, closed in world["walks"]
+        for state, move in turns
+    ]
     weighed = []
     for values in product(*prior.values()):
         traits = dict(zip(prior, values, strict=True))
-        walker, patient = Walker(world, traits), Walker(world, traits | {"discount": 0})
+        walker, patient = (
+            Walker(world, THIRD | traits),
+            Walker(world, THIRD | traits | {"discount": 0}),
+        )
         log_weight = sum(math.log(prior[n][v] / sum(prior[n].values())) for n, v in traits.items())
         log_weight += sum(walker.log_chances(state)[move] for state, move in turns)
-        why = "taste" if all(finds_best(patient, *turn) for turn in choices) else "temptation"
+        why = "taste" if all(finds_best(patient, *turn) for turn in knowing_all) else "temptation"
+        why = why if all(finds_best(walker, *turn) for turn in knowing_all) else "ignorance"
         meant = traits["alpha"] and all(finds_best(walker, *turn) for turn in choices)
         weighed.append((log_weight, traits | {"why": why if meant else "noise"}))
     log_evidence = log_sum([log_weight for log_weight, _ in weighed])
@@ -159,17 +191,21 @@ def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
     top = max(log_weight for log_weight, _ in weighed)
     leaders = [traits for log_weight, traits in weighed if log_weight >= top - 1e-9]
     assert overview["ties"] == len(leaders) - 1
-    assert overview["most_probable"] | {"why": leaders[0]["why"]} == leaders[0]
+    assert leaders[0].items() - overview["most_probable"].items() == {("why", leaders[0]["why"])}
     explanations = {why: posterior["why", why] for why in ("taste", "temptation", "noise")}
+    doubts = any(min(values) < 1 for name, values in prior.items() if name.endswith(".open"))
+    if doubts or world["closed"] or any(closed for *_, closed in world["walks"]):
+        explanations["ignorance"] = posterior["why", "ignorance"]
     assert overview["explanations"] == (pytest.approx(explanations, abs=1e-9) if choices else None)
 
 
 @given(worlds(), priors())
 def test_a_walkers_paths_have_the_definitions_probabilities(tmp_path, world, prior):
     traits = {name: next(iter(values)) for name, values in prior.items()}
-    walker, paths = Walker(world, traits), {}
+    walker, paths = Walker(world, THIRD | traits), {}
 
     def explore(state, path, chance):
+        state = look(world, state, world["closed"])
         if not legal(world, state):
             paths[path] = chance
         elif chance > 1e-4:

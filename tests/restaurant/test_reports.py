@@ -5,7 +5,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 import bayesian_agent as ba
@@ -109,9 +108,15 @@ def test_the_sentence_names_the_explanation(scenario, says):
 
 
 def test_the_sentence_claims_no_winner_in_a_tie():
-    assert "about equally" in findings.verdict(np.array([0.49, 0.5, 0.01]))
-    assert "over each of the others by 2 to 1" in findings.verdict(np.array([0.5, 0.25, 0.25]))
-    assert "over a million to 1" in findings.verdict(np.array([1.0, 0, 0]))
+    def verdict(*chances):
+        return findings.verdict(
+            dict(zip(["taste", "temptation", "noise", "ignorance"], chances, strict=False))
+        )
+
+    assert "about equally" in verdict(0.49, 0.5, 0.01)
+    assert "over each of the others by 2 to 1" in verdict(0.5, 0.25, 0.25)
+    assert "over temptation by 2 to 1" in verdict(0.5, 0.25, 0.25, 0)
+    assert "over a million to 1" in verdict(1.0, 0, 0)
 
 
 def test_recovery_closes_in_on_a_noisy_walker():

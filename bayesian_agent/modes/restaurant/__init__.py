@@ -91,7 +91,10 @@ class Restaurant(Mode[RestaurantSettings]):
         names = full_names(condition.settings.place_names)
         if not condition.agents:
             simulated = [name for name in names if name.startswith(("walker.", "runs"))]
-            return dict.fromkeys(simulated, "it is for a simulated walker, so it needs --agent")
+            unused = dict.fromkeys(simulated, "it is for a simulated walker, so it needs --agent")
+            if all(walk.closed is not None for walk in condition.settings.moves):
+                unused["closed"] = "no observed walk uses the world's list. Give --moves too."
+            return unused
         unused = {"moves": "a simulated walker makes its own moves. Drop --agent to analyse these."}
         if request.rows != "recovery":
             why = "nothing is inferred about a simulated walker without --recovery"

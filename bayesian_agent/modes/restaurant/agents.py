@@ -1,7 +1,7 @@
 """The three walkers that --agent names, and where their traits come from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -9,7 +9,13 @@ from bayesian_agent.modes.restaurant.distributions import read_prior
 from bayesian_agent.modes.restaurant.forms import place_names, refuse
 from bayesian_agent.modes.restaurant.model.inference import Model
 from bayesian_agent.modes.restaurant.model.planner import Traits
-from bayesian_agent.modes.restaurant.model.prior import HABITS, WALKER_HABITS, Prior, taste_names
+from bayesian_agent.modes.restaurant.model.prior import (
+    HABITS,
+    WALKER_HABITS,
+    Prior,
+    belief_names,
+    taste_names,
+)
 from bayesian_agent.settings import Given
 from bayesian_agent.text import spelled
 
@@ -43,6 +49,14 @@ class KnownWalker:
     values: dict[str, Any]  # by parameter, with "same_as" followed
     traits: Traits
 
+    def as_agent(self, agent: str) -> "KnownWalker":
+        """The same tastes and beliefs, with that agent's way of planning."""
+        values = self.values | {"planner": "naive" if agent == "naive" else "sophisticated"}
+        if agent == "optimal":
+            values["discount"] = 0.0
+        traits = replace(self.traits, naive=agent == "naive", discount=values["discount"])
+        return KnownWalker(agent, values, traits)
+
     def answers(self, model: Model) -> dict[str, Any]:
         """The true value of each variable. Without discounting, neither planner is the true one."""
         answers = {name: self.values[name] for name in model.prior.varying}
@@ -56,11 +70,13 @@ class KnownWalker:
         """Its traits that no hypothesis of this prior has."""
         owners = {name: name for name in (HABITS if self.traits.discount else WALKER_HABITS)}
         owners |= zip(taste_names(list(prior.places)), chain(*prior.places.values()), strict=True)
+        owners |= {name: name for name in belief_names(prior.places) if name in self.values}
+        possible = {name: each.possible for name, each in prior.parameters.items()}
         return [
             f"{name}={spelled(self.values[name])}"
             for name, owner in owners.items()
             if self.values[name] != self.values[owner]
-            or (name == owner and self.values[name] not in prior.parameters[name].possible)
+            or (name == owner and self.values[name] not in possible.get(name, [1]))
         ]
 
 
@@ -71,12 +87,14 @@ def with_walker(given: Mapping[str, Given], within_prior: bool = False) -> Mappi
     """
     places = place_names(given["places"])
     names = [*WALKER_HABITS, *taste_names(places)]
-    if all(f"walker.{name}" in given for name in names):
+    beliefs = [name for name in belief_names(places) if f"prior.{name}" in given]
+    if all(f"walker.{name}" in given for name in (*names, *beliefs)):
         return given
     prior = read_prior(given, places)
-    usual = _CHAPTER_WALKER if set(names) == set(_CHAPTER_WALKER) else {}
+    is_chapters = set(names) == set(_CHAPTER_WALKER)
+    usual = _CHAPTER_WALKER | dict.fromkeys(beliefs, 1) if is_chapters else {}
     filled = dict(given)
-    for name in names:
+    for name in (*names, *beliefs):
         if name not in prior.parameters:
             value = given[f"prior.{name}"].value  # the same link to another place
         elif name in usual and not within_prior:
@@ -87,9 +105,8 @@ def with_walker(given: Mapping[str, Given], within_prior: bool = False) -> Mappi
     return filled
 
 
-def read_walker(given: Mapping[str, Given], places: Sequence[str], agent: str) -> KnownWalker:
-    planner = Given("naive" if agent == "naive" else "sophisticated", "--agent")
-    walker = read_prior({**given, "walker.planner": planner}, places, "walker")
+def read_walker(given: Mapping[str, Given], places: Sequence[str]) -> KnownWalker:
+    walker = read_prior({**given, "walker.planner": Given("naive", "--agent")}, places, "walker")
     for name in walker.varying:
         refuse(
             given[f"walker.{name}"].source,
@@ -97,11 +114,9 @@ def read_walker(given: Mapping[str, Given], places: Sequence[str], agent: str) -
             f"or prior.{name} for the observer's prior.",
         )
     values = {name: each.values[0] for name, each in walker.parameters.items()}
-    if agent == "optimal":
-        values["discount"] = 0.0
     traits = walker.traits(values)
     meals = [payment for meal in traits.meals.values() for payment in meal]
-    return KnownWalker(agent, values | dict(zip(taste_names(places), meals, strict=True)), traits)
+    return KnownWalker("naive", values | dict(zip(taste_names(places), meals, strict=True)), traits)
 
 
 def _nearest(prior: Prior, name: str, wanted: float | None) -> float:

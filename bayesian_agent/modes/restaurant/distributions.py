@@ -4,12 +4,19 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, StrictStr
+from pydantic import AfterValidator as Then
+from pydantic import Field, StrictStr
 
 from bayesian_agent.errors import match_name
 from bayesian_agent.modes.restaurant.forms import Name, Question, checked, refuse, within
 from bayesian_agent.modes.restaurant.model.planner import PLANNERS
-from bayesian_agent.modes.restaurant.model.prior import HABITS, Distribution, Prior, taste_names
+from bayesian_agent.modes.restaurant.model.prior import (
+    HABITS,
+    Distribution,
+    Prior,
+    belief_names,
+    taste_names,
+)
 from bayesian_agent.modes.restaurant.model.summaries import (
     Difference,
     Prefers,
@@ -22,9 +29,21 @@ from bayesian_agent.text import canonical, spelled
 
 MOST_VALUES = 1000  # of one parameter or summary: each is a row of the report
 
+
+def _probability(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError(f"should be a probability, from 0 to 1, not {spelled(value)}")
+    return value
+
+
 _NotNegative = Annotated[Number, Field(ge=0)]
-_Planner = Annotated[StrictStr, AfterValidator(lambda name: match_name(name, PLANNERS, "planner"))]
-_KINDS: dict[str, Any] = {"discount": _NotNegative, "alpha": _NotNegative, "planner": _Planner}
+_Planner = Annotated[StrictStr, Then(lambda name: match_name(name, PLANNERS, "planner"))]
+_KINDS: dict[str, Any] = {
+    "discount": _NotNegative,
+    "alpha": _NotNegative,
+    "planner": _Planner,
+    "open": Annotated[Number, Then(_probability)],
+}
 
 
 class _Weighted(Form):
@@ -50,7 +69,8 @@ def read_prior(given: Mapping[str, Given], places: Sequence[str], role: str = "p
 
     owners = {place: (owner(place, "now"), owner(place, "later")) for place in places}
     owned = {name for pair in owners.values() for name in pair}
-    names = [*HABITS, *(name for name in taste_names(places) if name in owned)]
+    beliefs = [name for name in belief_names(places) if f"{role}.{name}" in given]
+    names = [*HABITS, *beliefs, *(name for name in taste_names(places) if name in owned)]
     return Prior({name: _distribution(given[f"{role}.{name}"], name) for name in names}, owners)
 
 
@@ -66,7 +86,7 @@ def _distribution(given: Given, name: str) -> Distribution:
     elif isinstance(value, Mapping):
         weighted = checked(_Weighted, given)
         value, weights, source = weighted.values, weighted.weights, within(source, "values")
-    kind = _KINDS.get(name, Number)
+    kind = _KINDS.get(name.rpartition(".")[2], Number)
     if not isinstance(value, list | tuple):
         values = [checked(kind, Given(value, source))]
     elif 0 < len(value) <= MOST_VALUES:
@@ -85,7 +105,7 @@ def _distribution(given: Given, name: str) -> Distribution:
 
 
 def read_summaries(asked: Mapping[str, Question], source: str, prior: Prior) -> dict[str, Summary]:
-    taken = set(map(canonical, [*HABITS, *taste_names(list(prior.places))]))
+    taken = set(map(canonical, [*HABITS, *taste_names(list(prior.places)), *prior.beliefs]))
     summaries = {}
     for key, question in asked.items():
         name = checked(Name, Given(key, within(source, key)))

@@ -4,15 +4,16 @@ Here a value's source is its whole address, as in "town.toml: prior.alpha" or "-
 """
 
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from string import ascii_letters
 from typing import Annotated, Any, NoReturn, Self, TypeVar
 
 from pydantic import AfterValidator as Then
+from pydantic import BeforeValidator as Before
 from pydantic import Field, StrictStr, TypeAdapter, ValidationError, model_validator
 
-from bayesian_agent.errors import UserError
+from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes.restaurant.model.town import STEPS
 from bayesian_agent.settings import Form, Given, Whole, matched_keys
 from bayesian_agent.text import canonical, spelled
@@ -94,9 +95,16 @@ def _path(text: str) -> str:
     return path
 
 
+def _a_list(value: Any) -> Any:
+    if not isinstance(value, list | tuple):
+        raise ValueError(f'should be a list of places, as in ["Veg"], not {reprlib.repr(value)}')
+    return value
+
+
 Count = Annotated[Whole, Field(ge=0, le=LARGEST)]
 Pair = Annotated[list[Item], Field(min_length=2, max_length=2)]
 Name = Annotated[StrictStr, Then(str.strip), Field(min_length=1, max_length=60)]
+Names = Annotated[list[StrictStr], Before(_a_list)]
 Places = Annotated[dict[Annotated[str, Then(_letter)], Name], Field(min_length=1), Then(_distinct)]
 
 
@@ -105,9 +113,20 @@ def place_names(places: Given) -> list[str]:
     return list(dict.fromkeys(checked(Places, places).values()))
 
 
+def closed_places(names: Sequence[str], places: Sequence[str], source: str) -> tuple[str, ...]:
+    """In the places' own spelling and order. A list that is just `none` is empty."""
+    if list(map(canonical, names)) == ["none"] and "none" not in map(canonical, places):
+        return ()
+    closed = [match_name(name, places, "place", source) for name in names]
+    if twice := [place for place in places if closed.count(place) > 1]:
+        refuse(source, f"'{twice[0]}' is listed twice")
+    return tuple(place for place in places if place in closed)
+
+
 class Walk(Form):
     moves: Annotated[StrictStr, Then(_path)]
     times: Annotated[Count, Field(ge=1)] = 1
+    closed: Names | None = None  # for that day alone
 
     def __str__(self) -> str:
         return self.moves if self.times == 1 else f"{self.moves}*{self.times}"

@@ -30,7 +30,7 @@ CHAPTER = (
     "joint-naive",
     "joint-naive-x3",
 )
-SHIPPED = (*CHAPTER, "campus")
+SHIPPED = (*CHAPTER, "campus", "thought-it-shut", "hoped-for-noodles", "noodles-reopen")
 
 _Format = Annotated[Count, Field(ge=1)]
 _Several = Annotated[list[Any], Field(min_length=1)]
@@ -70,7 +70,11 @@ def _restored(saved: Given) -> Preset:
     role = "walker" if "prior.alpha" in saved.value else "prior"
     places = Given(saved.value["places"], within(saved.source, "places"))
     names = {name: name for name in FILE_ONLY} | spellings(places, role)
-    needed = [name for name in names.values() if not name.startswith(("walker.", "runs"))]
+    needed = [
+        name
+        for name in names.values()
+        if not name.startswith(("walker.", "runs", "closed")) and not name.endswith(".open")
+    ]
     found = parts(saved, [name.removeprefix(f"{role}.") for name in needed], names, "setting")
     return _preset({names[name]: each for name, each in found.items()})
 
@@ -97,14 +101,17 @@ def _read_file(path: Path, shown_as: str) -> Preset:
         "title": tables["title"],
         "places": tables["places"],
         "no_reverse": Given(False, source),
-        **parts(tables["world"], ("map", "start", "total_time"), ("no_reverse",), "key"),
+        **parts(tables["world"], ("map", "start", "total_time"), ("no_reverse", "closed"), "key"),
     }
-    prior = parts(tables["prior"], (*HABITS, "utility"), (), "key")
+    prior = parts(tables["prior"], (*HABITS, "utility"), ("open",), "key")
     settings |= _parameters("prior", prior, parts(prior["utility"], places, (), "place"))
+    settings |= _beliefs("prior", prior, places)
     settings |= {"summaries": tables["summaries"], "moves": tables["observed"]}
-    walker = parts(tables["walker"], (), (*WALKER_HABITS, "utility"), "key")
+    walker = parts(tables["walker"], (), (*WALKER_HABITS, "utility", "open"), "key")
     tastes = parts(walker["utility"], (), places, "place") if "utility" in walker else {}
-    return _preset(settings | _parameters("walker", walker, tastes))
+    return _preset(
+        settings | _parameters("walker", walker, tastes) | _beliefs("walker", walker, places)
+    )
 
 
 def _parameters(role: str, habits: dict[str, Given], tastes: dict[str, Given]) -> dict[str, Given]:
@@ -118,6 +125,11 @@ def _parameters(role: str, habits: dict[str, Given], tastes: dict[str, Given]) -
             courses = dict.fromkeys(COURSES, table)
         flat |= {f"{role}.{place}.{course}": courses[course] for course in COURSES}
     return flat
+
+
+def _beliefs(role: str, tables: dict[str, Given], places: list[str]) -> dict[str, Given]:
+    chances = parts(tables["open"], (), places, "place") if "open" in tables else {}
+    return {f"{role}.{place}.open": chance for place, chance in chances.items()}
 
 
 def _preset(settings: dict[str, Given]) -> Preset:

@@ -1,9 +1,10 @@
 """A scenario, checked: the town, the prior, the questions asked of it and the walks seen."""
 
 from collections import Counter
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from typing import Annotated, Any, NoReturn, Self
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, NoReturn, Self
 
 from pydantic import Field, StrictBool, StrictStr, ValidationError
 
@@ -11,11 +12,12 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.modes.restaurant import forms
 from bayesian_agent.modes.restaurant.agents import KnownWalker, read_walker, with_walker
 from bayesian_agent.modes.restaurant.distributions import read_prior, read_summaries
-from bayesian_agent.modes.restaurant.forms import Count, Pair, Places, Question, Walk
+from bayesian_agent.modes.restaurant.forms import Count, Names, Pair, Places, Question, Walk
 from bayesian_agent.modes.restaurant.model.inference import Model
-from bayesian_agent.modes.restaurant.model.town import STREET, WALL, Town, Turn
+from bayesian_agent.modes.restaurant.model.town import STREET, WALL, Closed, Town, Turn, shared
 from bayesian_agent.modes.restaurant.typed import as_typed, full_names
 from bayesian_agent.settings import MOST_RUNS, Given, Settings, Whole
+from bayesian_agent.text import listed
 
 DEFAULT_RUNS = 1000
 LONGEST_SIDE = 40
@@ -23,6 +25,7 @@ MOST_HYPOTHESES = 50_000_000
 
 _DESCRIPTIONS = {
     "moves": "the observed paths, in l r u d; uuuul*3 is one path seen three times",
+    "closed": "the places that are shut, unless an observed walk has a list of its own",
     "runs": "how many walks to simulate",
     "start": "x from the left and y from the bottom, from 0",
     "total_time": "time left at the start: a walk has at most one move fewer",
@@ -33,10 +36,17 @@ _DESCRIPTIONS = {
     "time_cost": "what each step on the street pays",
     "now": "what the place pays on arrival",
     "later": "what the place pays one step after arrival",
+    "open": "the walker's own probability that the place is open, until it sees",
 }
 
-# The conditions of a sweep then share one Town, and with it the search of its streets.
-_shared_town = lru_cache(maxsize=4)(Town)
+
+class ObservedWalk(NamedTuple):
+    walk: Walk
+    closed: Closed  # on its day
+    turns: tuple[Turn, ...]
+
+    def __str__(self) -> str:
+        return f"{self.walk} ({listed(self.closed)} shut)" if self.closed else str(self.walk)
 
 
 class RestaurantSettings(Settings):
@@ -49,6 +59,7 @@ class RestaurantSettings(Settings):
     start: Pair[Count]
     total_time: Annotated[Whole, Field(ge=1, le=forms.LONGEST_TIME)]
     no_reverse: StrictBool
+    closed: Names = Field(default_factory=list)
     summaries: Annotated[dict[str, Question], Field(max_length=20)]
     moves: list[Walk]
     runs: Annotated[Whole, Field(ge=1, le=MOST_RUNS)] = DEFAULT_RUNS
@@ -69,7 +80,7 @@ class RestaurantSettings(Settings):
         return [
             (
                 name.removeprefix(f"{self.role}."),
-                as_typed(name, given[name].value),
+                as_typed(name, given[name].value if name in given else _left_out(name)),
                 _DESCRIPTIONS[name.rpartition(".")[2]],
             )
             for name in full_names(self.place_names)
@@ -84,6 +95,19 @@ class RestaurantSettings(Settings):
 
     @cached_property
     def town(self) -> Town:
+        """As the simulated walker meets it."""
+        return self._doubting({*self._streets.closed, *self._walkers_doubts})
+
+    def _doubting(self, places: Collection[str]) -> Town:
+        uncertain = tuple(place for place in self.place_names if place in places)
+        return shared(replace(self._streets, uncertain=uncertain))
+
+    @property
+    def _walkers_doubts(self) -> set[str]:
+        return {place for place, chance in self._walker.traits.open.items() if chance < 1}
+
+    @cached_property
+    def _streets(self) -> Town:
         rows, (x, y) = self._rows(), self.start
         symbol = rows[-1 - y][x] if y < len(rows) and x < len(rows[0]) else ""
         if symbol != STREET:
@@ -95,11 +119,26 @@ class RestaurantSettings(Settings):
                 "x counts from the left and y from the bottom, both from 0.",
             )
         legend = tuple(self.places.items())
-        return _shared_town(rows, legend, (x, y), self.total_time, self.no_reverse)
+        source = self.given["closed"].source if self.closed else ""
+        closed = forms.closed_places(self.closed, self.place_names, source)
+        return Town(rows, legend, (x, y), self.total_time, self.no_reverse, closed)
+
+    @cached_property
+    def _days(self) -> list[Closed]:
+        """What was shut during each observed walk."""
+        source = self.given["moves"].source
+        return [
+            self._streets.closed
+            if walk.closed is None
+            else forms.closed_places(
+                walk.closed, self.place_names, forms.within(source, number, "closed")
+            )
+            for number, walk in enumerate(self.moves)
+        ]
 
     @cached_property
     def model(self) -> Model:
-        town, prior = self.town, read_prior(self.given, self.place_names)
+        streets, prior = self._streets, read_prior(self.given, self.place_names)
         if prior.size > MOST_HYPOTHESES:
             widest = max(prior.parameters, key=lambda name: len(prior.parameters[name].values))
             self.refuse(
@@ -108,21 +147,29 @@ class RestaurantSettings(Settings):
                 "Give this or another parameter fewer values.",
             )
         summaries = read_summaries(self.summaries, self.given["summaries"].source, prior)
-        return Model(town, prior, summaries)
+        uncertain = prior.doubted.union(streets.closed, *self._days)
+        if self.role != "prior":  # a simulated walker may be watched
+            uncertain |= self._walkers_doubts
+        return Model(self._doubting(uncertain), prior, summaries)
 
     @cached_property
-    def walks(self) -> list[tuple[Walk, tuple[Turn, ...]]]:
+    def walks(self) -> list[ObservedWalk]:
         """Each observed walk that has a move, and its turns."""
         town, walks = self.model.town, []
-        for number, walk in enumerate(self.moves):
+        for number, (walk, closed) in enumerate(zip(self.moves, self._days, strict=True)):
             try:
-                walks.append((walk, tuple(town.follow(walk.moves))))
+                turns = tuple(town.on_a_day(closed).follow(walk.moves))
             except UserError as error:
                 self.refuse("moves", str(error), number, "moves")
-        return [(walk, turns) for walk, turns in walks if turns]
+            walks.append(ObservedWalk(walk, closed, turns))
+        return [each for each in walks if each.turns]
 
     def walker(self, agent: str) -> KnownWalker:
-        return read_walker(with_walker(self.given), self.place_names, agent)
+        return self._walker.as_agent(agent)
+
+    @cached_property
+    def _walker(self) -> KnownWalker:
+        return read_walker(with_walker(self.given), self.place_names)
 
     def _rows(self) -> tuple[str, ...]:
         rows = tuple(row.strip() for row in self.map.strip().splitlines())
@@ -149,3 +196,8 @@ class RestaurantSettings(Settings):
                     "map", f"there is no {letter} on it, though [places] has it as '{name}'"
                 )
         return rows
+
+
+def _left_out(name: str) -> Any:
+    """Unless a scenario says otherwise, nothing is shut, and everyone is sure of that."""
+    return [] if name == "closed" else 1

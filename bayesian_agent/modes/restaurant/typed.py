@@ -12,7 +12,12 @@ from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes.restaurant.forms import Walk, place_names, refuse
-from bayesian_agent.modes.restaurant.model.prior import HABITS, WALKER_HABITS, taste_names
+from bayesian_agent.modes.restaurant.model.prior import (
+    HABITS,
+    WALKER_HABITS,
+    belief_names,
+    taste_names,
+)
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.text import canonical, spelled
@@ -21,9 +26,10 @@ FILE_ONLY = ("scenario", "title", "map", "places", "summaries")
 
 
 def full_names(places: Sequence[str]) -> list[str]:
-    prior = [f"prior.{name}" for name in (*HABITS, *taste_names(places))]
-    walker = [f"walker.{name}" for name in (*WALKER_HABITS, *taste_names(places))]
-    return ["moves", *prior, *walker, "start", "total_time", "no_reverse", "runs"]
+    of_places = [*taste_names(places), *belief_names(places)]
+    prior = [f"prior.{name}" for name in (*HABITS, *of_places)]
+    walker = [f"walker.{name}" for name in (*WALKER_HABITS, *of_places)]
+    return ["moves", "closed", *prior, *walker, "start", "total_time", "no_reverse", "runs"]
 
 
 def spellings(places: Given, role: str) -> dict[str, str]:
@@ -48,9 +54,8 @@ def as_in_a_file(given: Mapping[str, Given], request: Request) -> dict[str, Give
         if source in ("--set", "--sweep"):
             has_option = source == "--set" and name in ("moves", "runs")
             source = f"--{name}" if has_option else f"{source} {name}"
-            located[name] = Given(
-                _walks(value) if name == "moves" else _value(value, source), source
-            )
+            read = {"moves": _walks, "closed": _places}.get(name, _value)
+            located[name] = Given(read(value, source), source)
         elif source == request.config_source:
             located[name] = Given(value, f"{source}: {name}")
     return located
@@ -58,7 +63,13 @@ def as_in_a_file(given: Mapping[str, Given], request: Request) -> dict[str, Give
 
 def as_typed(name: str, value: Any) -> str:
     if name == "moves":
-        return ",".join(str(Walk.model_validate(walk)) for walk in value)
+        walks = [Walk.model_validate(walk) for walk in value]
+        if all(walk.closed is None for walk in walks):
+            return ",".join(map(str, walks))
+        return _inline([walk.model_dump(exclude_defaults=True) for walk in walks])
+    if name == "closed":
+        is_plain = not any("," in place or place.startswith(("[", "{")) for place in value)
+        return (",".join(value) or "none") if is_plain else _inline(value)
     return _inline(value) if isinstance(value, Mapping) else spelled(value)
 
 
@@ -92,10 +103,21 @@ def _value(value: Any, source: str) -> Any:
     return parsed
 
 
-def _walks(value: Any) -> Any:
-    """`uuuul*3,llld`, or a list of such paths."""
-    if isinstance(value, str):
+def _places(value: Any, source: str) -> Any:
+    """`Veg,Noodle`, or a list as a file has it."""
+    if isinstance(value, str) and not value.strip().startswith("["):
+        return [name.strip() for name in value.split(",")] if value.strip() else []
+    return [] if value is None else _value(value, source)
+
+
+def _walks(value: Any, source: str) -> Any:
+    """`uuuul*3,llld`, or a list of such paths or of tables as in [[observed]]."""
+    if isinstance(value, str) and value.strip().startswith(("[", "{")):
+        value = _value(value, source)
+    elif isinstance(value, str):
         value = value.split(",") if value.strip() else []
+    if isinstance(value, Mapping):
+        value = [value]
     if not isinstance(value, Sequence):
         return value
     return [_walk(each) if isinstance(each, str) else each for each in value]

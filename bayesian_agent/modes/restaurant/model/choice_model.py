@@ -15,7 +15,7 @@ from bayesian_agent.modes.restaurant.model.town import STEPS, Turn
 from bayesian_agent.observer import ChoiceModel, Choices, Column, Hypotheses
 
 COLUMNS = (Column(("moves", "path", "walk")),)
-SETTINGS = ("prior.*", "start", "total_time", "no_reverse")
+SETTINGS = ("prior.*", "closed", "start", "total_time", "no_reverse")
 
 MOST_HYPOTHESES = 200_000
 
@@ -30,6 +30,8 @@ class RestaurantChoiceModel(ChoiceModel):
                 f"{MOST_HYPOTHESES:,}. Give it fewer values, or take one walker with --moves."
             )
         town = model.town
+        if too_large := town.too_large():
+            raise UserError(too_large)
         self.town, self.game = town, f"{prior.size:,} hypotheses"
         self.forks = {state for state in town.states if len(town.moves(state)) > 1}
         check_memory(40 * len(self.forks) * prior.size, "this town", "Use a smaller prior.")
@@ -52,9 +54,10 @@ class RestaurantChoiceModel(ChoiceModel):
     def log_likelihoods(self, players: Sequence[Choices]) -> list[Floats]:
         turns = [self._turns(choices) for choices in players]
         forks = self.forks & {state for counts in turns for state, _ in counts}
+        today = {(self.town.closed, state) for state in forks}
         parts: list[list[Floats]] = [[] for _ in players]
         for block in self.blocks:
-            table = Likelihood.at(forks, self.town, block).log_probability
+            table = Likelihood.at(today, self.town, block).log_probability
             for own, counts in zip(parts, turns, strict=True):
                 terms = (count * table[turn] for turn, count in counts.items() if turn in table)
                 own.append(block.flat(sum(terms, 0.0)))

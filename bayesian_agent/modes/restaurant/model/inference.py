@@ -18,12 +18,13 @@ from bayesian_agent.modes.restaurant.model.likelihood import (
     TASTE,
     TIE,
     Counts,
+    Fork,
     Likelihood,
 )
 from bayesian_agent.modes.restaurant.model.planner import OnProgress
 from bayesian_agent.modes.restaurant.model.prior import Block, Prior
 from bayesian_agent.modes.restaurant.model.summaries import Summary
-from bayesian_agent.modes.restaurant.model.town import State, Town
+from bayesian_agent.modes.restaurant.model.town import Town
 
 _BLOCK = 2**17  # hypotheses: enough to hide Python's overhead
 _NUMBERS_AT_ONCE = 4 * 10**7  # so that a block in a large town still fits in memory
@@ -45,14 +46,25 @@ class Model:
     def row_count(self) -> int:
         return sum(map(len, self.variables.values()))
 
+    def explanations(self, belief: "Posterior") -> dict[str, float]:
+        """Each one's probability. Ignorance is on offer only where something is uncertain."""
+        chances = dict(zip(EXPLANATIONS, belief.explanations.tolist(), strict=True))
+        if not self.town.uncertain:
+            del chances["ignorance"]
+        return chances
+
     def cost(self, stages: Sequence[Counts] = ()) -> int:
         """States x delays x hypotheses, and a little for each turn seen and each report."""
         reports = sum(len(counts) + len(self.variables) for counts in stages)
-        return (sum(self.town.plan_sizes) + reports) * self.prior.size
+        plans = sum(self.town.plan_sizes)
+        if self.town.uncertain:  # each day is planned again, as if the walker knew what was open
+            days = {closed for counts in stages for closed, _, _ in counts}
+            plans += max(len(days), 1) * sum(self.town.fully_known.plan_sizes)
+        return (plans + reports) * self.prior.size
 
-    def forks(self, stages: Sequence[Counts]) -> set[State]:
-        states = {state for counts in stages for state, _ in counts}
-        return {state for state in states if len(self.town.moves(state)) > 1}
+    def forks(self, stages: Sequence[Counts]) -> set[Fork]:
+        visited = {(closed, state) for counts in stages for closed, state, _ in counts}
+        return {(closed, state) for closed, state in visited if len(self.town.moves(state)) > 1}
 
     def blocks(self, forks: int) -> list[Block]:
         """The cuts depend on the problem alone, so no number of workers can change a digit."""
@@ -84,7 +96,7 @@ class Observer:
     def __init__(self, model: Model, block: Block, likelihood: Likelihood) -> None:
         self.model, self.block, self.likelihood = model, block, likelihood
         self.belief = Categorical(block.log_prior())
-        self.explanation: Any = np.int8(TASTE)
+        self.explanation: Any = TASTE
         answers = {name: block.index(name) for name in model.prior.varying}
         for name, summary in model.summaries.items():
             answers[name] = np.searchsorted(summary.values, summary.answer(block.traits))
@@ -93,10 +105,10 @@ class Observer:
     def see(self, counts: Counts) -> None:
         """Given the walker, moves are independent, so their log probabilities add."""
         log_likelihood: Any = 0.0
-        for turn, count in counts.items():
-            if turn in self.likelihood.log_probability:
-                log_likelihood = log_likelihood + count * self.likelihood.log_probability[turn]
-                self.explanation = np.maximum(self.explanation, self.likelihood.explanation[turn])
+        for seen, count in counts.items():
+            if seen in self.likelihood.explanation:
+                log_likelihood = log_likelihood + count * self.likelihood.log_probability[seen[1:]]
+                self.explanation = np.maximum(self.explanation, self.likelihood.explanation[seen])
         self.belief = self.belief.update(self.block.flat(log_likelihood))
 
     def posterior(self) -> Posterior:

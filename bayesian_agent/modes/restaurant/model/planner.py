@@ -2,6 +2,7 @@
 
 EU(state, move, delay) = payment(state) * weight(delay) + E[ EU(next state, next move, delay + 1) ]
 
+The expectation is over what the walker will see on arriving, and then over its own next move.
 `examples/plain/planner.py` is this recursion for one walker. Here time runs backwards instead,
 and arrays hold every delay at once. Any trait may be an array with an axis of its own, too, so
 that one pass plans for a whole grid of walkers.
@@ -31,6 +32,7 @@ class Traits:
     alpha: Any
     time_cost: Any
     meals: Mapping[str, tuple[Any, Any]] = field(hash=False)  # each place pays now, and later
+    open: Mapping[str, Any] = field(hash=False)  # its probability that each place is open
     axes: int = 0
 
 
@@ -58,17 +60,32 @@ def plan(town: Town, traits: Traits) -> Iterator[MoveValues]:
         imagined_delay = delay if traits.naive else [0]
 
         here, next_step, imagined = _at(delay), _at(delay + 1), _at(imagined_delay)
-        next_value, value = value, {}
+        arriving, value = _BeforeLooking(value, town, traits), {}
         for spot in town.reachable[elapsed]:
             state = State(elapsed, spot)
             if moves := town.moves(state):
-                onward = [next_value[to][next_step] for to in moves.values()]
+                onward = [arriving[to][next_step] for to in moves.values()]
                 utility = _each_plus(onward, payments.street[here])
                 foreseen = utility[:, imagined]
                 value[spot] = _expected(utility, foreseen, traits.alpha)
                 yield MoveValues(state, utility, foreseen)
             else:
                 value[spot] = payments.at_the_end(town, state)[here]
+
+
+class _BeforeLooking(dict[Spot, Floats]):
+    """The value of arriving at each spot: the mean over what the walker may see there."""
+
+    def __init__(self, after_looking: Mapping[Spot, Floats], town: Town, traits: Traits) -> None:
+        super().__init__(after_looking)
+        self.town, self.traits = town, traits
+
+    def __missing__(self, spot: Spot) -> Floats:
+        place = self.town.unseen_beside(spot)[0]  # places are independent, so one at a time
+        chance = self.traits.open[place]
+        if_open, if_shut = (self[spot.seeing([(place, is_open)])] for is_open in (True, False))
+        self[spot] = chance * if_open + (1 - chance) * if_shut
+        return self[spot]
 
 
 class _Payments:

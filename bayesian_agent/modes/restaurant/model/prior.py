@@ -1,7 +1,7 @@
 """The prior: independent parameters, whose every combination is a hypothesis."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -21,6 +21,10 @@ def taste_names(places: Sequence[str]) -> list[str]:
     return [f"{place}.{course}" for place in places for course in COURSES]
 
 
+def belief_names(places: Iterable[str]) -> list[str]:
+    return [f"{place}.open" for place in places]
+
+
 @dataclass(frozen=True)
 class Distribution:
     values: tuple[Any, ...]
@@ -34,12 +38,26 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Prior:
-    parameters: Mapping[str, Distribution]  # HABITS, then tastes such as "Veg.now"
+    parameters: Mapping[str, Distribution]  # HABITS, any such as "Veg.open", then the tastes
     places: Mapping[str, tuple[str, str]]  # the parameters that say what each pays now and later
 
     @cached_property
     def varying(self) -> list[str]:
-        return [name for name, each in self.parameters.items() if len(each.values) > 1]
+        """In the order of reports, where beliefs come last."""
+        names = [name for name, each in self.parameters.items() if len(each.values) > 1]
+        return sorted(names, key=self.beliefs.__contains__)
+
+    @cached_property
+    def beliefs(self) -> dict[str, str]:
+        """The parameters that say how likely a place is to be open, each with its place."""
+        named = zip(belief_names(self.places), self.places, strict=True)
+        return {name: place for name, place in named if name in self.parameters}
+
+    @property
+    def doubted(self) -> set[str]:
+        """The places that some hypothesis thinks may be shut."""
+        beliefs = self.beliefs.items()
+        return {place for name, place in beliefs if min(self.parameters[name].possible) < 1}
 
     @property
     def size(self) -> int:
@@ -49,13 +67,15 @@ class Prior:
         """The walker that has these values of the parameters."""
         meals = {place: (values[now], values[later]) for place, (now, later) in self.places.items()}
         naive = values["planner"] == "naive"
-        return Traits(naive, values["discount"], values["alpha"], values["time_cost"], meals, axes)
+        chances = {place: values.get(f"{place}.open", 1.0) for place in self.places}
+        habits = values["discount"], values["alpha"], values["time_cost"]
+        return Traits(naive, *habits, meals, chances, axes)
 
     def blocks(self, most: int) -> Iterator["Block"]:
         """The grid, cut into blocks of one planner and at most `most` hypotheses."""
         widths = {"planner": 1}
-        # Whole axes go to the habits and to the last tastes, where NumPy's inner loops run.
-        for name in dict.fromkeys([*HABITS, *reversed(list(self.parameters))]):
+        # Whole axes go to habits, beliefs and the last tastes, where NumPy's inner loops run.
+        for name in dict.fromkeys([*HABITS, *self.beliefs, *reversed(list(self.parameters))]):
             if name not in widths:
                 count = len(self.parameters[name].values)
                 widths[name] = math.ceil(count / math.ceil(count / most))

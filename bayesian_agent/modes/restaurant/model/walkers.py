@@ -35,6 +35,7 @@ class Policy:
 
     def __init__(self, town: Town, traits: Traits, progress: OnProgress = None) -> None:
         self.town, self.alpha = town, traits.alpha
+        self.thought_shut = tuple(place for place, chance in traits.open.items() if chance < 0.5)
         self.states = town.states
         self.numbers = {state: number for number, state in enumerate(self.states)}
         self.utility = np.zeros((len(MOVES), len(self.states)))
@@ -63,12 +64,12 @@ class Policy:
         return dict(zip(utilities, chances.tolist(), strict=True))
 
     def intended(self, state: State) -> tuple[list[Turn], State]:
-        """The route that the walker, from here, thinks likeliest at every turn; and its end."""
+        """The route that the walker, from here, thinks likeliest at every turn and sight."""
         route: list[Turn] = []
         while moves := list(self.town.moves(state)):
             by_delay = self._foreseen[state]  # a sophisticated walker has one for all delays
             route.append((state, moves[by_delay[min(len(route), len(by_delay) - 1)]]))
-            state = self.town.after(*route[-1])
+            state = self.town.after(*route[-1], self.thought_shut)
         return route, state
 
     @cached_property
@@ -138,7 +139,7 @@ class Streets:
 
 @dataclass(frozen=True)
 class Walker:
-    """The agent. It knows the town and itself, so it has nothing to learn."""
+    """The agent. What it has seen is part of its state, so it has nothing else to learn."""
 
     policy: Policy
 

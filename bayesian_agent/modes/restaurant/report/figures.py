@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
-from bayesian_agent.modes.restaurant.model.town import WALL, Town, Turn
+from bayesian_agent.modes.restaurant.model.inference import Posterior
+from bayesian_agent.modes.restaurant.model.town import WALL, Closed, Town, Turn
 from bayesian_agent.modes.restaurant.report.findings import brief
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
 from bayesian_agent.modes.restaurant.report.rows import steps
@@ -17,6 +18,7 @@ from bayesian_agent.study import plots
 
 _MOST_PANELS = 12
 _MOST_LINES = 4  # paths on one map
+_WHY = "explained by "  # no variable's name can end in a space
 _PLACE_BOX = {"boxstyle": "round,pad=0.2", "facecolor": "#F0E442", "linewidth": 0}
 
 
@@ -36,7 +38,10 @@ def draw(group: Sequence[Any], kind: str, figure: FigureBase) -> None:
 def prior_and_posterior(analysis: Analysis, figure: FigureBase) -> None:
     """The town with the observed paths, and a bar chart for each variable."""
     prior, posterior = analysis.beliefs[0], analysis.beliefs[-1]
-    for name, axes in _beside_town(figure, analysis).items():
+    panels = _beside_town(figure, analysis)
+    if _WHY in panels:
+        _explanation_bars(panels.pop(_WHY), analysis.model.explanations(posterior))
+    for name, axes in panels.items():
         values = analysis.model.variables[name]
         order = sorted(range(len(values)), key=values.__getitem__)
         x = np.arange(len(values))
@@ -59,10 +64,11 @@ def beliefs_by_move(analysis: Analysis, figure: FigureBase) -> None:
     seen = steps(analysis)
     x_label = "move (up to three likeliest values of each)"
     for name, axes in _beside_town(figure, analysis, x_label).items():
-        chances = np.array([belief.marginals[name] for belief in analysis.beliefs])
+        shares = [_shares(analysis, name, belief) for belief in analysis.beliefs]
+        chances = np.array([list(each.values()) for each in shares])
         likeliest = np.argsort(-chances[-1], kind="stable")[:3]
         for series, at in enumerate(sorted(likeliest)):
-            label = brief(analysis.model.variables[name][at])
+            label = brief(list(shares[0])[at])
             plots.curve(axes, range(len(seen)), chances[:, at], None, label, series)
         if len(seen) <= 16:
             axes.set_xticks(range(len(seen)), [step["move"] or "" for step in seen])
@@ -72,16 +78,14 @@ def beliefs_by_move(analysis: Analysis, figure: FigureBase) -> None:
 def swept_beliefs(analyses: Sequence[Analysis], figure: FigureBase) -> None:
     """Each variable's final posterior against the first swept setting."""
     swept = list(analyses[0].condition.swept)
-    names = dict.fromkeys(name for each in analyses for name in each.model.variables)
+    names = dict.fromkeys(name for each in analyses for name in _shown(each))
     _title(figure, f"{analyses[0].condition.preset.name}: the posterior as {swept[0]} changes")
     for name, axes in _panels(figure, names, f"{swept[0]} (the likeliest values of each)").items():
         rows = [
             each.condition.swept | {"is": value, "posterior": chance}
             for each in analyses
-            if name in each.model.variables
-            for value, chance in zip(
-                each.model.variables[name], each.beliefs[-1].marginals[name], strict=True
-            )
+            if name in _shown(each)
+            for value, chance in _shares(each, name, each.beliefs[-1]).items()
         ]
         ranked = dict.fromkeys(row["is"] for row in sorted(rows, key=lambda row: -row["posterior"]))
         shown = list(ranked)[: 2 if swept[1:] else 3]
@@ -102,7 +106,7 @@ def likely_routes(simulations: Sequence[Simulation], figure: FigureBase) -> None
             (f"{_cut(route.moves)}  {route.probability:.3g}", list(town.follow(route.moves)))
             for route in each.runs.routes[:_MOST_LINES]
         ]
-        _draw_town(tile, town, paths)
+        _draw_town(tile, town, paths, [town.closed])
         tile.suptitle(each.walker.agent, fontsize=14)
 
 
@@ -151,12 +155,31 @@ def true_values(recoveries: Sequence[Recovery], figure: FigureBase) -> None:
         )
 
 
+def _shown(analysis: Analysis) -> list[str]:
+    """The variables, and the four explanations where ignorance is one of them."""
+    is_asked = analysis.saw_a_choice and analysis.model.town.uncertain
+    return [*analysis.model.variables, *[_WHY] * bool(is_asked)]
+
+
+def _shares(analysis: Analysis, name: str, belief: Posterior) -> dict[Any, float]:
+    if name == _WHY:
+        return analysis.model.explanations(belief)
+    return dict(zip(analysis.model.variables[name], belief.marginals[name].tolist(), strict=True))
+
+
+def _explanation_bars(axes: Axes, chances: dict[str, float]) -> None:
+    axes.bar(list(chances), list(chances.values()), 0.6, color=plots.colour(0))
+    axes.tick_params(axis="x", labelrotation=25)
+    axes.grid(axis="x", visible=False)
+
+
 def _beside_town(figure: FigureBase, analysis: Analysis, x_label: str = "") -> dict[str, Axes]:
     _title(figure, analysis.condition.settings.title or analysis.condition.preset.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
-    walks = [(_cut(str(walk)), turns) for walk, turns in analysis.condition.settings.walks]
-    _draw_town(left, analysis.model.town, walks)
-    return _panels(right, analysis.model.variables, x_label)
+    walks = analysis.condition.settings.walks
+    paths = [(textwrap.fill(_cut(str(each), 44), 22), each.turns) for each in walks]
+    _draw_town(left, analysis.model.town, paths, [each.closed for each in walks])
+    return _panels(right, _shown(analysis), x_label)
 
 
 def _panels(
@@ -183,7 +206,12 @@ def _panels(
     return panels
 
 
-def _draw_town(figure: FigureBase, town: Town, paths: Sequence[tuple[str, Sequence[Turn]]]) -> None:
+def _draw_town(
+    figure: FigureBase,
+    town: Town,
+    paths: Sequence[tuple[str, Sequence[Turn]]],
+    days: Sequence[Closed],
+) -> None:
     axes, key = figure.subplots(2, 1, squeeze=False, height_ratios=[3.5, 1])[:, 0]
     shades = [[0.25 if symbol == WALL else 1.0 for symbol in row] for row in reversed(town.rows)]
     axes.imshow(shades, cmap="gray", vmin=0, vmax=1, origin="lower")
@@ -191,7 +219,11 @@ def _draw_town(figure: FigureBase, town: Town, paths: Sequence[tuple[str, Sequen
     for spot, name in town.places.items():
         lines = textwrap.wrap(name, 8, max_lines=2, placeholder="…")
         text = "\n".join(map(plots.plain, lines)) if is_roomy else town.cells[spot.x, spot.y]
-        axes.text(spot.x, spot.y, text, ha="center", va="center", size=10, bbox=_PLACE_BOX)
+        box = _PLACE_BOX
+        if shut := sum(name in closed for closed in days):
+            box = _PLACE_BOX | {"facecolor": "0.8"}
+            text += ("\nshut" if shut == len(days) else "\nshut on\nsome days") * is_roomy
+        axes.text(spot.x, spot.y, text, ha="center", va="center", size=10, bbox=box)
     for series, (label, turns) in enumerate(shown := paths[:_MOST_LINES]):
         spots = [town.first.spot, *(town.after(*turn).spot for turn in turns)]
         shift = 0.5 * (series + 0.5) / len(shown) - 0.25  # so that no path hides another

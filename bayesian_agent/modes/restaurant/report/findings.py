@@ -1,11 +1,9 @@
 """What a posterior says, in words. Each sentence claims only what its figures show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.restaurant.model.inference import Posterior
-from bayesian_agent.modes.restaurant.model.likelihood import EXPLANATIONS
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
 from bayesian_agent.text import counted, listed, spelled
 
@@ -13,6 +11,9 @@ NO_CHOICE = "No choice has been seen, so the posterior is the prior."
 _MEANINGS = {
     "taste": "each move was the walker's best, with or without discounting",
     "temptation": "each move was the walker's best, but some only because it discounts",
+    "ignorance": (
+        "each move was the walker's best, but some only because it did not know what was open"
+    ),
     "noise": "some move was a slip, not the walker's own best choice",
 }
 _CLOSE = 1.05  # odds below this would print as 1.0 to 1
@@ -22,7 +23,7 @@ SETTLED = 0.95
 def analysis_finding(analysis: Analysis) -> str:
     if not analysis.saw_a_choice:
         return NO_CHOICE
-    return verdict(analysis.beliefs[-1].explanations) + _about_discounting(analysis)
+    return verdict(analysis.model.explanations(analysis.beliefs[-1])) + _about_discounting(analysis)
 
 
 def simulation_finding(simulation: Simulation) -> str:
@@ -61,14 +62,14 @@ def _confusion(recovery: Recovery, name: str) -> str:
     return f"{name} {spelled(answer)} from {some(rivals)}"
 
 
-def verdict(explanations: Floats) -> str:
-    """Which of taste, temptation and noise is most probable, and by what odds over the next."""
-    ranked = sorted(zip(explanations.tolist(), EXPLANATIONS, strict=True), reverse=True)
-    (best, winner), (second, rival), (third, _) = ranked
+def verdict(explanations: Mapping[str, float]) -> str:
+    """Which explanation is most probable, and by what odds over the next."""
+    ranked = sorted(((chance, name) for name, chance in explanations.items()), reverse=True)
+    (best, winner), (second, rival), *_, (last, _) = ranked
     if best < _CLOSE * second:
         tied = [name for chance, name in ranked if best < _CLOSE * chance]
         return f"{listed(tied).capitalize()} are about equally probable explanations."
-    if second == third:  # the odds are over each of the two, not over both together
+    if second == last:  # the odds are over each of them, not over all together
         rival = "each of the others" if second else "the rest"
     favoured = f"{winner.capitalize()} is favoured over {rival} by {odds(best, second)}"
     return f"{favoured}: {_MEANINGS[winner]}."

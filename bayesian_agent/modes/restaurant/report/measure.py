@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bayesian_agent.modes.restaurant.agents import KnownWalker
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior, pooled, weigh
-from bayesian_agent.modes.restaurant.model.likelihood import Counts
+from bayesian_agent.modes.restaurant.model.likelihood import Counts, Observation, on_a_day
 from bayesian_agent.modes.restaurant.model.planner import Traits
 from bayesian_agent.modes.restaurant.model.town import WORDS, State, Town, Turn
 from bayesian_agent.modes.restaurant.model.walkers import (
@@ -76,12 +76,11 @@ def affordable(planned: Iterable[Condition[Any]], request: Request) -> Iterator[
     cost = 0
     for each in planned:
         settings = each.settings
+        is_inferred = not each.agents or request.rows == "recovery"
+        if too_large := (settings.model.town if is_inferred else settings.town).too_large():
+            settings.refuse("scenario", too_large)
         if each.agents:
-            plans = (
-                settings.model.cost()
-                if request.rows == "recovery"
-                else sum(settings.town.plan_sizes)
-            )
+            plans = settings.model.cost() if is_inferred else sum(settings.town.plan_sizes)
             cost += len(each.agents) * (plans + len(each.runs) * settings.total_time)
         else:
             cost += settings.model.cost(_stages(settings, request))
@@ -125,18 +124,23 @@ def recover(study: Study[RestaurantSettings]) -> list[Recovery]:
     """Simulate each known walker, and infer from more and more of its walks."""
     walkers = _walkers(study)
     jobs = [
-        Job(partial(_count, c.settings.town, walker.traits, c.seed), c.runs[a:b], _RUNS_AT_ONCE)
+        Job(
+            partial(_count, c.settings.model.town, walker.traits, c.seed),
+            c.runs[a:b],
+            _RUNS_AT_ONCE,
+        )
         for c, walker in walkers
         for a, b in pairwise(checkpoints(len(c.runs)))
     ]
-    counted, problems = iter(study.workers.gather(jobs)), []
+    tallies, problems = iter(study.workers.gather(jobs)), []
     for each, walker in walkers:
-        seen = islice(counted, len(checkpoints(len(each.runs))) - 1)
+        seen = islice(tallies, len(checkpoints(len(each.runs))) - 1)
         # Sorted, so that the order of the sums does not depend on how the runs were chunked.
-        stages: list[Counts] = [dict(sorted(counts.items())) for counts in seen]
-        expected = policy_for(each.settings.town, walker.traits, advance).expected_turns
+        stages: list[dict[Turn, float]] = [dict(sorted(counts.items())) for counts in seen]
+        model = each.settings.model
+        expected = policy_for(model.town, walker.traits, advance).expected_turns
         stages.append({turn: share * _MANY_MORE for turn, share in expected.items()})
-        problems.append((each.settings.model, stages))
+        problems.append((model, [on_a_day(model.town.closed, turns) for turns in stages]))
     inferred = zip(walkers, problems, _infer(problems, study.workers), strict=True)
     return [
         Recovery(each, walker, model, walker.answers(model), checkpoints(len(each.runs)), beliefs)
@@ -166,15 +170,19 @@ def _infer(problems: list[tuple[Model, list[Counts]]], workers: Workers) -> list
 def _stages(settings: RestaurantSettings, request: Request) -> list[Counts]:
     """The observed turns: all at once, or one move at a time."""
     if request.rows != "per-step":
-        counts: Counter[Turn] = Counter()
-        for walk, turns in settings.walks:
-            counts.update(dict.fromkeys(turns, walk.times))
+        counts: Counter[Observation] = Counter()
+        for walk, closed, turns in settings.walks:
+            counts.update(on_a_day(closed, dict.fromkeys(turns, walk.times)))
         return [counts]
     if (count := sum(len(walk.moves) * walk.times for walk in settings.moves)) > MOST_STEPS:
         cause = f"--per-step follows up to {MOST_STEPS:,} moves, and these walks have {count:,}"
         settings.refuse("moves", cause)
-    every_turn = (turn for walk, turns in settings.walks for turn in turns * walk.times)
-    return [{(state, move): 1} for state, move in every_turn if move]
+    return [
+        {(closed, state, move): 1}
+        for walk, closed, turns in settings.walks
+        for state, move in turns * walk.times
+        if move
+    ]
 
 
 def _walkers(study: Study[Any]) -> list[tuple[Condition[RestaurantSettings], KnownWalker]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from bayesian_agent.modes.restaurant.model.inference import Posterior
-from bayesian_agent.modes.restaurant.model.likelihood import EXPLANATIONS
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
 from bayesian_agent.study.mode import Condition
 from bayesian_agent.study.tables import Row
@@ -35,7 +34,8 @@ def belief_rows(lead: Row, inferred: Analysis | Recovery, posterior: Posterior) 
 
 def steps(analysis: Analysis) -> list[Row]:
     """What was seen before each of its beliefs, when a stage is one move."""
-    paths = (walk.moves for walk, _ in analysis.condition.settings.walks for _ in range(walk.times))
+    walks = [each.walk for each in analysis.condition.settings.walks]
+    paths = (walk.moves for walk in walks for _ in range(walk.times))
     moves = [(number, move) for number, path in enumerate(paths, 1) for move in path]
     seen = enumerate([(None, None), *moves])
     return [{"step": step, "walk": walk, "move": move} for step, (walk, move) in seen]
@@ -51,7 +51,7 @@ def overview(analysis: Analysis) -> Row:
     last, prior = analysis.beliefs[-1], analysis.model.prior
     first, _, log_weight = min(last.leaders)
     parameters = zip(prior.parameters.items(), first, strict=True)
-    explanations = dict(zip(EXPLANATIONS, last.explanations.tolist(), strict=True))
+    explanations = analysis.model.explanations(last)
     return columns(analysis.condition) | {
         "hypotheses": prior.size,
         # Rounding must not make the walks seem more than certain.

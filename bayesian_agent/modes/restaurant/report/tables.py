@@ -20,7 +20,7 @@ _MOST_PATHS = 8  # for each walker
 
 def analysis_tables(analyses: Sequence[Analysis], per_step: bool) -> Iterator[Table]:
     for each in analyses:
-        seen = some([walk for walk, _ in each.condition.settings.walks]) or "nothing"
+        seen = some(list(map(str, each.condition.settings.walks))) or "nothing"
         title = ": ".join(filter(None, [label(each.condition), each.condition.settings.title]))
         if each.model.variables:
             yield (_step_table if per_step else _belief_table)(each, f"{title}. Seen: {seen}")

@@ -1,31 +1,39 @@
 """The restaurant on screen: observed walks replayed, walkers side by side, or a walk by hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, repeat, zip_longest
 from typing import get_args
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.restaurant.agents import AGENTS
-from bayesian_agent.modes.restaurant.model.inference import Model
-from bayesian_agent.modes.restaurant.model.likelihood import Likelihood
-from bayesian_agent.modes.restaurant.model.prior import Block
+from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
+from bayesian_agent.modes.restaurant.model.likelihood import Fork, Likelihood
 from bayesian_agent.modes.restaurant.model.town import STAND_STILL, WORDS, State
 from bayesian_agent.modes.restaurant.model.walkers import one_walk, policy_for
-from bayesian_agent.modes.restaurant.screen.frames import Recorder, RestaurantFrame, Snapshot
-from bayesian_agent.modes.restaurant.screen.view import RestaurantView, draw
+from bayesian_agent.modes.restaurant.screen import words
+from bayesian_agent.modes.restaurant.screen.close_up import draw_close_up
+from bayesian_agent.modes.restaurant.screen.facts import facts_of
+from bayesian_agent.modes.restaurant.screen.frames import (
+    Backdrop,
+    Recorder,
+    RestaurantFrame,
+    Snapshot,
+    belief_of,
+)
+from bayesian_agent.modes.restaurant.screen.view import draw
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
 from bayesian_agent.study.mode import Study
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.show import About, Frame, Move, Question, Show
+from bayesian_agent.ui.show import About, Frame, Move, Question, Show, Zoom
 
 # Past these, a key would not be answered at once.
 MOST_STATES, MOST_HYPOTHESES, MOST_COST = 2000, 30_000, 10**7
 
 _LETTERS = {word: letter for letter, word in WORDS.items()} | {"stay": STAND_STILL}
 _IDEA = (
-    "Someone walks to lunch. What do they like, how impatient are they, do they know it, and how "
-    "often do they slip? Each combination is a hypothesis, and each move multiplies its "
+    "Someone walks to lunch. What do they like, how impatient are they, what do they think is "
+    "open, and do they slip? Each combination is a hypothesis, and each move multiplies its "
     "probability by the chance that such a walker would make that move. So only forks are "
     "evidence. A naive walker expects to keep to its plan; a sophisticated one steers clear of "
     "temptation."
@@ -47,26 +55,39 @@ class ObservedWalks(Show[RestaurantFrame]):
         }
         showing = [self.who] if self.who else list(self.condition.agents)
         self.about = About.of(
-            study, idea=_IDEA, speed=1, arrows="←↑↓→ walk", showing=showing, agents=["", *AGENTS]
+            study,
+            idea=_IDEA,
+            speed=1,
+            arrows="←↑↓→ walk",
+            showing=showing,
+            agents=["", *AGENTS],
+            caption=words.caption(self.condition.preset),
         )
 
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         walks = self.settings.walks
         if not walks:
-            yield self.framed([self.fixed.start], "No walk has been seen. Press m to make one.")
+            start = Recorder(self.who, self.backdrop, self.model.town.closed).now
+            yield self.framed([start], "No walk has been seen. Press m to make one.")
             return
-        total = sum(walk.times for walk, _ in walks)
-        recorder = Recorder(self.who, self.model, self.likelihoods)
-        days = chain(*(repeat(turns, walk.times) for walk, turns in walks))
-        for number, turns in enumerate(days, 1):
-            yield self.framed([recorder.now if number == 1 else recorder.next_day()])
+        total = sum(each.walk.times for each in walks)
+        recorder = Recorder(self.who, self.backdrop, walks[0].closed)
+        days = chain(*(repeat(each, each.walk.times) for each in walks))
+        for number, (_, closed, turns) in enumerate(days, 1):
+            yield self.framed([recorder.now if number == 1 else recorder.next_day(closed)])
             for turn in turns:
                 now = recorder.see(turn[1])
                 is_last = number == total and turn == turns[-1]
                 yield self.framed([now], self.ending(now) if is_last else "")
 
     def view(self, state: RestaurantFrame, canvas: Canvas, truth: bool, by_hand: bool) -> None:
-        draw(canvas, self.fixed, state, truth, by_hand)
+        draw(canvas, self.backdrop, state, truth, by_hand)
+
+    def close_up(self, state: RestaurantFrame, canvas: Canvas, zoom: Zoom) -> None:
+        draw_close_up(canvas, self.backdrop, self.prior, state, zoom)
+
+    def facts(self, state: RestaurantFrame) -> Mapping[str, str]:
+        return facts_of(self.backdrop, self.prior, state)
 
     def for_hand(self) -> "ByHand":
         return ByHand(self.study)
@@ -74,9 +95,11 @@ class ObservedWalks(Show[RestaurantFrame]):
     def framed(self, snapshots: Sequence[Snapshot], ending: str = "") -> Frame[RestaurantFrame]:
         step, walk = max(each.state.elapsed for each in snapshots), snapshots[0].walk
         current = [each for each in snapshots if each.state.elapsed == step]
-        # `n` stops at a fork, where the class can predict, and at the end of each walk.
-        event = any(len(self.model.town.moves(each.state)) != 1 for each in current)
-        label = f"walk {walk} step {step}" if walk > 1 else f"step {step}"
+        # `n` stops at a fork, where the class can predict, at a sight, and at the end of each walk.
+        event = any(
+            len(self.model.town.moves(each.state)) != 1 or each.just_seen for each in current
+        )
+        label = f"day {walk} step {step}" if walk > 1 else f"step {step}"
         return Frame(tuple(snapshots), label, event, ending)
 
     def ending(self, now: Snapshot) -> str:
@@ -85,19 +108,32 @@ class ObservedWalks(Show[RestaurantFrame]):
             return f"Lunch at {place}."
         return "The path stops here." if town.moves(now.state) else "Time ran out on the street."
 
-    @cached_property
-    def likelihoods(self) -> list[tuple[Block, Likelihood]]:
-        """For every fork in town, so that any move is weighed at once."""
+    def visitable(self) -> Iterable[Fork]:
+        """The states from which a move may be seen, so that any such move is weighed at once."""
+        if self.who == "observed":
+            return ((each.closed, state) for each in self.settings.walks for state, _ in each.turns)
         town = self.model.town
-        forks = {state for state in town.states if len(town.moves(state)) > 1}
-        return [
-            (block, Likelihood.at(forks, town, block)) for block in self.model.blocks(len(forks))
-        ]
+        return (
+            (town.closed, state)
+            for state in town.states
+            if all(is_open == (place not in town.closed) for place, is_open in state.spot.seen)
+        )
 
     @cached_property
-    def fixed(self) -> RestaurantView:
-        start = Recorder(self.who, self.model, self.likelihoods).now
-        return RestaurantView(self.settings.title, self.model, start, self.walkers)
+    def backdrop(self) -> Backdrop:
+        model, town = self.model, self.model.town
+        forks = {
+            (closed, state) for closed, state in self.visitable() if len(town.moves(state)) > 1
+        }
+        likelihoods = [
+            (each, Likelihood.at(forks, town, each)) for each in model.blocks(len(forks))
+        ]
+        question = words.question(self.condition.preset, self.settings, self.who)
+        return Backdrop(question, model, likelihoods, self.walkers)
+
+    @cached_property
+    def prior(self) -> Posterior:
+        return belief_of(self.backdrop.observers())
 
 
 class SimulatedWalks(ObservedWalks):
@@ -109,7 +145,7 @@ class SimulatedWalks(ObservedWalks):
         town, seed, run = self.model.town, self.condition.seed, self.condition.runs[0]
         policies = {name: policy_for(town, each.traits) for name, each in self.walkers.items()}
         recorders = [
-            Recorder(name, self.model, self.likelihoods, each) for name, each in policies.items()
+            Recorder(name, self.backdrop, town.closed, each) for name, each in policies.items()
         ]
         paths = [one_walk(each, seed, run) for each in policies.values()]
         for turns in zip_longest(*paths):
@@ -128,7 +164,7 @@ class ByHand(ObservedWalks):
 
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         town = self.model.town
-        recorder = Recorder(self.who, self.model, self.likelihoods)
+        recorder = Recorder(self.who, self.backdrop, town.closed)
         for number in count(1):
             yield self.framed([recorder.now])
             state, move = recorder.now.state, moves.get(number)
@@ -137,7 +173,7 @@ class ByHand(ObservedWalks):
             elif move is None:
                 break
             else:
-                recorder.next_day()
+                recorder.next_day(town.closed)
         yield self.framed([recorder.now], self.ending(recorder.now))
 
     def for_hand(self) -> "ByHand":
@@ -170,7 +206,7 @@ class ByHand(ObservedWalks):
 
 def _check_size(model: Model, name: str) -> None:
     for what, size, most in (
-        ("states", sum(map(len, model.town.reachable)), MOST_STATES),
+        ("states", sum(model.town.state_counts), MOST_STATES),
         ("hypotheses", model.prior.size, MOST_HYPOTHESES),
         ("states x delays x hypotheses", model.cost(), MOST_COST),
     ):

@@ -1,14 +1,16 @@
 """What the screen shows of one walker after each move."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
+from bayesian_agent.modes.restaurant.agents import KnownWalker
 from bayesian_agent.modes.restaurant.model.inference import Model, Observer, Posterior, pooled
-from bayesian_agent.modes.restaurant.model.likelihood import Likelihood
+from bayesian_agent.modes.restaurant.model.likelihood import Likelihood, Observation
 from bayesian_agent.modes.restaurant.model.prior import Block
-from bayesian_agent.modes.restaurant.model.town import Spot, State, Turn
+from bayesian_agent.modes.restaurant.model.town import Closed, Spot, State, Turn
 from bayesian_agent.modes.restaurant.model.walkers import Policy
 
 
@@ -17,6 +19,7 @@ class Intention:
     """A walker's own reasons, which the observer never sees."""
 
     route: Sequence[Turn]
+    end: State
     heading_for: str | None
     options: Mapping[str, tuple[float, float]]  # each move's expected utility and probability
 
@@ -25,18 +28,19 @@ class Intention:
         route, end = policy.intended(state)
         chances = policy.chances(state)
         options = {move: (worth, chances[move]) for move, worth in policy.utilities(state).items()}
-        return cls(route, policy.town.destination(end), options)
+        return cls(route, end, policy.town.destination(end), options)
 
 
 @dataclass(frozen=True)
 class Snapshot:
     who: str
+    closed: Closed  # today
     state: State
     before: Posterior  # the observer's belief before the last move
     belief: Posterior
     walk: int = 1
     trail: Sequence[Turn] = ()
-    saw_a_choice: bool = False
+    choices: Counter[Observation] = field(default_factory=Counter)  # at forks, on every walk
     intention: Intention | None = None
     was_heading_for: str | None = None
 
@@ -54,52 +58,92 @@ class Snapshot:
         now = self.intention
         return bool(now and now.route and self.trail and now.heading_for != self.was_heading_for)
 
+    @property
+    def seen(self) -> dict[str, bool]:
+        """Whether each place that the walker has seen today was open."""
+        return self._seen_earlier | dict(self.spot.seen)
+
+    @property
+    def just_seen(self) -> dict[str, bool]:
+        return {place: it for place, it in self.spot.seen if place not in self._seen_earlier}
+
+    @property
+    def _seen_earlier(self) -> dict[str, bool]:
+        return dict(self.trail[-1][0].spot.seen) if self.trail else {}
+
 
 RestaurantFrame = tuple[Snapshot, ...]  # one for each walker on screen
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What stays the same from frame to frame."""
+
+    question: str
+    model: Model
+    likelihoods: Sequence[tuple[Block, Likelihood]]
+    walkers: Mapping[str, KnownWalker]
+
+    def observers(self) -> list[Observer]:
+        return [Observer(self.model, block, each) for block, each in self.likelihoods]
+
+    def expects_open(self, snapshot: Snapshot, place: str) -> float:
+        """A simulated walker's belief at the start, or else the mean of the observer's guess."""
+        if snapshot.who in self.walkers:
+            return float(self.walkers[snapshot.who].traits.open[place])
+        name = f"{place}.open"
+        if name not in self.model.prior.beliefs:
+            return 1.0
+        values = self.model.prior.parameters[name].values
+        return float(snapshot.belief.marginals[name] @ values if values[1:] else values[0])
+
+
+def belief_of(observers: Iterable[Observer]) -> Posterior:
+    return reduce(pooled, (observer.posterior() for observer in observers))
 
 
 class Recorder:
     """Follows one walker, and updates the posterior after each move."""
 
     def __init__(
-        self,
-        who: str,
-        model: Model,
-        likelihoods: Sequence[tuple[Block, Likelihood]],
-        policy: Policy | None = None,
+        self, who: str, backdrop: Backdrop, closed: Closed, policy: Policy | None = None
     ) -> None:
-        self.town, self.policy = model.town, policy
-        self.observers = [Observer(model, block, each) for block, each in likelihoods]
-        prior, start = self._belief(), self.town.first
-        self.now = Snapshot(who, start, prior, prior, intention=self._intention(start))
+        self.town, self.policy = backdrop.model.town.on_a_day(closed), policy
+        self.observers = backdrop.observers()
+        prior, start = belief_of(self.observers), self.town.first
+        self.now = Snapshot(who, closed, start, prior, prior, intention=self._intention(start))
 
     def see(self, move: str) -> Snapshot:
         last = self.now
+        is_a_choice = len(self.town.moves(last.state)) > 1
+        choice = Counter([(last.closed, last.state, move)] * is_a_choice)
         for observer in self.observers:
-            observer.see({(last.state, move): 1})
+            observer.see(choice)
         state = self.town.after(last.state, move)
         self.now = replace(
             last,
             state=state,
             before=last.belief,
-            belief=self._belief(),
+            belief=belief_of(self.observers),
             trail=(*last.trail, (last.state, move)),
-            saw_a_choice=last.saw_a_choice or len(self.town.moves(last.state)) > 1,
+            choices=last.choices + choice,
             intention=self._intention(state),
             was_heading_for=last.intention.heading_for if last.intention else None,
         )
         return self.now
 
-    def next_day(self) -> Snapshot:
-        """The same walker sets out again, and the observer keeps what it has learned."""
-        last = self.now
+    def next_day(self, closed: Closed) -> Snapshot:
+        """The walker sets out afresh, and the observer keeps what it has learned."""
+        last, self.town = self.now, self.town.on_a_day(closed)
         self.now = replace(
-            last, state=self.town.first, before=last.belief, walk=last.walk + 1, trail=()
+            last,
+            closed=closed,
+            state=self.town.first,
+            before=last.belief,
+            walk=last.walk + 1,
+            trail=(),
         )
         return self.now
-
-    def _belief(self) -> Posterior:
-        return reduce(pooled, (observer.posterior() for observer in self.observers))
 
     def _intention(self, state: State) -> Intention | None:
         return Intention.at(state, self.policy) if self.policy else None

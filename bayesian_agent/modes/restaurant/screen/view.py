@@ -1,189 +1,140 @@
-"""The restaurant's screen: the town, the observer's bars, and a few lines on what just happened."""
+"""The restaurant's screen: a question, the town, the explanations, and what has just happened."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from bayesian_agent.modes.restaurant.agents import KnownWalker
-from bayesian_agent.modes.restaurant.model.inference import Model
-from bayesian_agent.modes.restaurant.model.town import STAND_STILL, WORDS, Town
-from bayesian_agent.modes.restaurant.report.findings import brief, percent, verdict
-from bayesian_agent.modes.restaurant.screen.beliefs import Bars, draw_bars, draw_beliefs
-from bayesian_agent.modes.restaurant.screen.frames import Snapshot
-from bayesian_agent.modes.restaurant.screen.town import ARROWS, colour_of, draw_town, fit
+from bayesian_agent.modes.restaurant.report.findings import brief, percent
+from bayesian_agent.modes.restaurant.screen import story
+from bayesian_agent.modes.restaurant.screen.bars import draw_explanations
+from bayesian_agent.modes.restaurant.screen.frames import Backdrop, Snapshot
+from bayesian_agent.modes.restaurant.screen.town import (
+    PLAN,
+    SHUT,
+    TRAIL,
+    colour_of,
+    draw_town,
+    fit,
+    legend,
+)
 from bayesian_agent.ui.canvas import Canvas, Span
-from bayesian_agent.ui.glyphs import shortened
-from bayesian_agent.ui.widgets import paragraph
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.widgets import paragraph, wrapped
 
-_STORY_ROWS = 4
-_BARS_WIDTH = 55  # the least for three panels abreast
-_SIDE_WIDTH = 23  # the least that the legend and the moves need
-
-
-@dataclass(frozen=True)
-class RestaurantView:
-    """What stays the same from frame to frame."""
-
-    title: str
-    model: Model
-    start: Snapshot
-    walkers: Mapping[str, KnownWalker]
-
-    def bars(self, snapshot: Snapshot, truth: bool) -> Bars:
-        walker = self.walkers.get(snapshot.who) if truth else None
-        answers = walker.answers(self.model) if walker else {}
-        return Bars(self.model, self.start.belief, snapshot, answers)
+_STORY_ROWS = 3
+_PANEL_WIDTH = 32  # the least that the explanations need
+_MOST_BELIEFS = 4
 
 
 def draw(
-    canvas: Canvas, view: RestaurantView, snapshots: Sequence[Snapshot], truth: bool, by_hand: bool
+    canvas: Canvas, backdrop: Backdrop, snapshots: Sequence[Snapshot], truth: bool, by_hand: bool
 ) -> None:
-    canvas = canvas.region(1, 0, canvas.width - 2)
+    gap = int(canvas.height >= 30)  # a blank row between the parts, where there is room
+    canvas = canvas.region(1, gap, canvas.width - 2)
+    canvas.put(0, 0, shortened(backdrop.question, canvas.width), "bold")
     if len(snapshots) > 1:
-        _side_by_side(canvas, view, snapshots, truth)
-        return
-    (snapshot,), town = snapshots, view.model.town
-    main = canvas.region(0, 0, height=canvas.height - _STORY_ROWS)
-    legend = _legend(town, view.walkers.get(snapshot.who) if truth else None)
-    below = min(len(legend), 4) + 4 * bool(snapshot.intention)
-    width, height = fit(
-        town, min(main.width * 2 // 5, main.width - _BARS_WIDTH), main.height - below
-    )
-    draw_town(main.region(0, 0, width, height), town, snapshot)
-    side = main.region(0, height, max(width, _SIDE_WIDTH))
-    used = _draw_options(side, snapshot)
-    for y, spans in enumerate(legend, used + (used + len(legend) < side.height)):
-        side.line(0, y, *spans)
+        _side_by_side(canvas.region(0, 1 + gap), backdrop, snapshots, truth)
+    else:
+        _alone(canvas.region(0, 1 + gap), backdrop, snapshots[0], truth, by_hand)
 
-    right = main.region(side.width + 1, 0)
-    right.put(0, 0, shortened(view.title, right.width), "bold")
-    right.line(
-        0,
-        1,
-        ("█", "cyan"),
-        (" posterior  ", "dim"),
-        "│",
-        (" prior  ", "dim"),
-        *_truth_key(view, snapshot, truth),
-    )
-    draw_beliefs(right.region(0, 2), view.bars(snapshot, truth))
 
-    story = canvas.region(0, main.height)
-    lines = [_plan(town, snapshot), _last_move(view, snapshot, by_hand)]
-    if not town.moves(snapshot.state) and snapshot.saw_a_choice:
-        lines[0] = [(verdict(snapshot.belief.explanations), "bold")]
-    if by_hand and not town.moves(snapshot.state):
-        lines[1].append((" Any arrow starts another walk.", "cyan"))
-    for spans in filter(None, lines):
-        story = story.region(0, paragraph(story, *spans))
+def _alone(
+    canvas: Canvas, backdrop: Backdrop, snapshot: Snapshot, truth: bool, by_hand: bool
+) -> None:
+    model, notes = backdrop.model, _notes(backdrop, snapshot, truth)
+    room = min(canvas.width * 3 // 5, canvas.width - _PANEL_WIDTH - 2), canvas.height - _STORY_ROWS
+    width, height = fit(model.town, *room)
+    if names := legend(model, (width, height), notes):
+        width, height = fit(model.town, room[0], room[1] - 2)
+        names = legend(model, (width, height), notes)
+    draw_town(canvas.region(0, 0, width, height), model, snapshot, notes)
+    left = max(width, min(room[0], 40))
+    canvas.region(1, height - 1, left - 1).line(0, 0, *_key(backdrop, snapshot, truth))
+    used = height + paragraph(canvas.region(0, height, left, room[1] - height), *names)
+
+    rows = min(room[1], max(used, 18))
+    gap = 2 if canvas.width < 100 else 4
+    panel = canvas.region(left + gap, 0, 70, rows)
+    panel.put(0, 0, "The observer's answer so far", "bold underline")
+    beliefs = _beliefs(backdrop, snapshot, panel.width)
+    draw_explanations(panel.region(0, 2, height=rows - 3 - len(beliefs)), model, snapshot)
+    for y, spans in enumerate(beliefs, rows - len(beliefs)):
+        panel.line(0, y, *spans)
+
+    below = canvas.region(0, rows + (canvas.height - rows > _STORY_ROWS))
+    for spans in filter(None, story.story(model, snapshot, by_hand)):
+        below = below.region(0, paragraph(below, *spans))
 
 
 def _side_by_side(
-    canvas: Canvas, view: RestaurantView, snapshots: Sequence[Snapshot], truth: bool
+    canvas: Canvas, backdrop: Backdrop, snapshots: Sequence[Snapshot], truth: bool
 ) -> None:
-    town = view.model.town
+    model = backdrop.model
     main = canvas.region(0, 0, height=canvas.height - 1)
+    count = len(model.explanations(snapshots[0].belief))
     for column, snapshot in zip(main.columns(len(snapshots), 2), snapshots, strict=True):
-        column.put(0, 0, snapshot.who, "bold")
-        width, height = fit(town, column.width, column.height - (10 if main.height < 36 else 14))
-        draw_town(column.region(0, 1, width, height), town, snapshot)
-        below = column.region(0, height + 1)
-        paragraph(below.region(0, 0, height=2), *_plan(town, snapshot, briefly=True))
-        _draw_options(below.region(0, 2), snapshot)
-        below.put(0, 6, "the observer thinks:", "dim")
-        bars = view.bars(snapshot, truth)
-        headlines, explanations = list(bars.headlines().values()), bars.explanations("by ")
-        if below.height - 7 < 5:
-            explanations = [max(explanations, key=lambda each: each.posterior or 0)]
-        shown = headlines[: max(0, below.height - 7 - len(explanations))] + explanations
-        draw_bars(below.region(0, 7), shown)
-    x = 0
-    for spans in _legend(town, view.walkers[snapshots[0].who] if truth else None):
-        x = canvas.line(x, main.height, *spans, "  ")
+        column.put(0, 0, f"The {snapshot.who} walker", "bold")
+        size = fit(model.town, column.width, column.height - 5 - count)
+        notes = _notes(backdrop, snapshot, truth)
+        draw_town(column.region(0, 1, *size), model, snapshot, notes)
+        below = column.region(0, size[1] + 1, max(size[0], min(column.width, 34)))
+        news = [*story.sights(snapshot), *story.plan(model, snapshot)]
+        if len(wrapped(below.width, *news)) > 3:
+            news = story.plan(model, snapshot)
+        paragraph(below.region(0, 0, height=3), *news)
+        below.put(0, 3, "The observer's answer", "underline")
+        draw_explanations(
+            below.region(0, 4, height=min(below.height - 4, 3 * count)), model, snapshot
+        )
+    key = _key(backdrop, snapshots[0], truth)
+    canvas.line(0, main.height, *legend(model, size, notes), *key)
 
 
-def _legend(town: Town, walker: KnownWalker | None) -> list[list[Span]]:
-    lines: list[list[Span]] = []
-    for letter, place in town.legend:
+def _notes(backdrop: Backdrop, snapshot: Snapshot, truth: bool) -> dict[str, str]:
+    """What is written on each place. Someone who walks by hand must go and see what is shut."""
+    notes = {}
+    if truth and snapshot.who in backdrop.walkers:
+        meals = backdrop.walkers[snapshot.who].traits.meals
+        notes = {place: ",".join(map(brief, pays)) for place, pays in meals.items()}
+    if snapshot.who == "you" and not truth:
+        unseen = [place for place in backdrop.model.town.uncertain if place not in snapshot.seen]
+        return dict.fromkeys(snapshot.closed, "SHUT") | dict.fromkeys(unseen, "open?")
+    return notes | dict.fromkeys(snapshot.closed, "SHUT")
+
+
+def _key(backdrop: Backdrop, snapshot: Snapshot, truth: bool) -> list[Span]:
+    if truth and snapshot.who in backdrop.walkers:
+        return [(" places pay: now,later ", "green")]
+    if truth and snapshot.who != "you":
+        return [(" this walker's truth is unknown ", "green")]
+    walker = " you  " if snapshot.who == "you" else " walker  "
+    key: list[Span] = [" ", ("@", TRAIL), walker, ("━", TRAIL), " so far "]
+    return [*key, " ", ("→", PLAN), " its plan "] if snapshot.intention else key
+
+
+def _beliefs(backdrop: Backdrop, snapshot: Snapshot, width: int) -> list[list[Span]]:
+    """What the walker expected of each uncertain place, and what it has seen."""
+    model, seen = backdrop.model, snapshot.seen
+    places = list(model.town.uncertain)
+    if not places:
+        return []
+    hidden = len(places) - _MOST_BELIEFS
+    if hidden > 0:
+        places.sort(key=lambda place: (place not in snapshot.just_seen, place not in seen))
+        del places[_MOST_BELIEFS - 1 :]
+    who = "you" if snapshot.who == "you" else "it"
+    is_known = snapshot.who in backdrop.walkers
+    heading = "What it expected" if is_known else f"What {who} expected, we guess"
+    lines: list[list[Span]] = [[(heading, "bold underline")]]
+    room = min(max(map(width_of, places)), width - 21)
+    for place in places:
+        name = shortened(place, room)
+        sight: Span = ("not seen", "dim")
+        if place in seen:
+            sight = ("saw: open", "bold green") if seen[place] else ("saw: shut", SHUT)
         lines.append(
             [
-                (letter, f"bold {colour_of(town, place)}"),
-                f" {shortened(place, 12 if walker else 20)}",
+                (name + " " * (room - width_of(name)), f"bold {colour_of(model, place)}"),
+                f" {percent(backdrop.expects_open(snapshot, place)):>4} open  ",
+                sight,
             ]
         )
-        if walker:
-            lines[-1].append((f" {','.join(map(brief, walker.traits.meals[place]))}", "green"))
-    return lines
-
-
-def _truth_key(view: RestaurantView, snapshot: Snapshot, truth: bool) -> list[Span]:
-    if not truth:
-        return []
-    if snapshot.who not in view.walkers:
-        return [("this walker's truth is unknown", "green")]
-    return [("◆", "bold green"), (" truth; places pay now,later", "dim")]
-
-
-def _draw_options(canvas: Canvas, snapshot: Snapshot) -> int:
-    """Each move's expected utility and probability. Returns the rows used."""
-    options = snapshot.intention.options if snapshot.intention else {}
-    best = max((chance for _, chance in options.values()), default=0)
-    for y, (move, (utility, chance)) in enumerate(options.items()):
-        style = "bold" if chance == best else ""
-        canvas.line(0, y, (ARROWS[move], "cyan"), (f" {WORDS.get(move, 'wait'):<5} EU", style))
-        canvas.put_right(
-            17, y, f"{utility:+.2f}" if abs(utility) < 100 else f"{utility:+.0f}", style
-        )
-        canvas.put_right(22, y, percent(chance), style)
-    return len(options)
-
-
-def _plan(town: Town, snapshot: Snapshot, briefly: bool = False) -> list[Span]:
-    def named(place: str | None) -> Span:
-        return (place or "no lunch", f"bold {colour_of(town, place)}")
-
-    if not snapshot.intention:
-        return []
-    if not snapshot.intention.route:
-        place = town.destination(snapshot.state)
-        return ["Lunch at ", named(place), "."] if place else ["Out of time."]
-    heading = named(snapshot.intention.heading_for)
-    if snapshot.changed_plan:
-        return [
-            ("Change of plan!", "bold reverse"),
-            " Was ",
-            named(snapshot.was_heading_for),
-            ", now ",
-            heading,
-            ".",
-        ]
-    route = "".join(ARROWS[move] for _, move in snapshot.intention.route[:20])
-    return ["Plans on ", heading, *(["."] if briefly else [": ", (route, "cyan")])]
-
-
-def _last_move(view: RestaurantView, snapshot: Snapshot, by_hand: bool) -> list[Span]:
-    """What the last move told the observer."""
-    if not snapshot.trail and snapshot.walk > 1:
-        return [f"Walk {snapshot.walk}, by the same walker. The last posterior is the new prior."]
-    if not snapshot.trail:
-        count = f"{view.model.prior.size:,}"
-        opening = "Walk to lunch, and be found out. " * by_hand
-        return [f"{opening}Nothing seen yet: the bars show the prior. Hypotheses: {count}."]
-    state, move = snapshot.trail[-1]
-    if move == STAND_STILL:
-        return ["Stood still in a dead end. It had no choice, so the bars stay."]
-    went: list[Span] = [(f"Went {WORDS[move]}", "bold")]
-    if len(view.model.town.moves(state)) == 1:
-        return [*went, ", the only way. No choice is no evidence, so the bars stay."]
-    went.append(f"; the observer gave that {percent(snapshot.predicted)}. ")
-    shifts = [
-        (after - before, name, value, before, after)
-        for name, values in view.model.variables.items()
-        for value, before, after in zip(
-            values, snapshot.before.marginals[name], snapshot.belief.marginals[name], strict=True
-        )
-    ]
-    if not shifts or max(shift[0] for shift in shifts) < 0.005:
-        return [*went, "No bar moves much."]
-    _, name, value, before, after = max(shifts, key=lambda shift: shift[0])
-    rise = f"{name}={brief(value)}, {percent(before)} → {percent(after)}"
-    return [*went, "Biggest rise: ", (rise, "bold yellow"), "."]
+    return [*lines, [(f"and {hidden + 1} more", "dim")]] if hidden > 0 else lines

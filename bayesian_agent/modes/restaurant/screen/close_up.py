@@ -1,0 +1,147 @@
+"""The close-up: each trait of the walker, and prior x likelihood -> posterior for one of them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
+from bayesian_agent.modes.restaurant.report.findings import percent
+from bayesian_agent.modes.restaurant.screen.bars import draw_chance
+from bayesian_agent.modes.restaurant.screen.frames import Backdrop, Snapshot
+from bayesian_agent.modes.restaurant.screen.what_if import leaning
+from bayesian_agent.modes.restaurant.screen.words import answered, asked
+from bayesian_agent.text import counted
+from bayesian_agent.ui.canvas import Canvas, Span
+from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.show import Zoom
+
+_WHAT_IF = "magenta"
+_FOOT_ROWS = 3
+
+
+def draw_close_up(
+    canvas: Canvas, backdrop: Backdrop, prior: Posterior, snapshots: Sequence[Snapshot], zoom: Zoom
+) -> None:
+    """Down goes through the first walker's traits, and then the next walker's."""
+    gap, model = int(canvas.height >= 30), backdrop.model
+    canvas, names = canvas.region(1, gap, min(canvas.width - 2, 150)), list(model.variables)
+    if not names:
+        canvas.put_centred(canvas.height // 2, "The prior leaves nothing to infer.")
+        return
+    walker, focus = divmod(zoom.focus % (len(names) * len(snapshots)), len(names))
+    snapshot, name = snapshots[walker], names[focus]
+    known = backdrop.walkers.get(snapshot.who) if zoom.truth else None
+    truths = known.answers(model) if known else {}
+    other = leaning(backdrop, snapshot.choices, name, zoom.what_if) if zoom.what_if else None
+
+    who = f"the {snapshot.who} one" if snapshots[1:] else "this"
+    seen = counted(snapshot.choices.total(), "choice")
+    canvas.line(0, 0, (f"What kind of walker is {who}?", "bold"), f"  After {seen} at forks:")
+    listed = min(len(names), canvas.height // 3)
+    _draw_traits(canvas.region(0, 1 + gap, height=listed), model, snapshot.belief, focus)
+    top = listed + 2 + 2 * gap
+    update = canvas.region(0, top, height=canvas.height - top - _FOOT_ROWS - gap)
+    used = _draw_update(update, model, name, (prior, snapshot.belief), other, truths)
+    _draw_explanations(canvas.region(0, top + used + 1), model, snapshot, other)
+
+
+def _draw_traits(canvas: Canvas, model: Model, belief: Posterior, focus: int) -> None:
+    """Each question with its likeliest answer, scrolled to the chosen one."""
+    names = list(model.variables)
+    first = max(0, min(focus - canvas.height // 2, len(names) - canvas.height))
+    for y, name in enumerate(names[first : first + canvas.height]):
+        is_chosen, chances = first + y == focus, belief.marginals[name]
+        more = "↑" * (y == 0 < first) or "↓" * (y + 1 == canvas.height < len(names) - first)
+        canvas.put(0, y, "▶" if is_chosen else more, "bold cyan")
+        style = "bold cyan" * is_chosen
+        canvas.put(2, y, shortened(asked(model, name), 46), style)
+        best = int(chances.argmax())
+        if (chances > chances[best] - 0.005).sum() > 1:
+            canvas.put(49, y, "undecided", style or "dim")
+        else:
+            answer = answered(model, name, model.variables[name][best])
+            canvas.put(49, y, f"{answer} ({percent(chances[best])} sure)", style)
+
+
+def _draw_update(
+    canvas: Canvas,
+    model: Model,
+    name: str,
+    real: tuple[Posterior, Posterior],
+    other: tuple[Posterior, Posterior] | None,
+    truths: Mapping[str, Any],
+) -> int:
+    """A row for each value, or for each run of values if they do not fit. Returns the rows used."""
+    values, (prior, posterior) = model.variables[name], real
+    possible = [at for at in range(len(values)) if prior.marginals[name][at]]
+    groups = _runs(sorted(possible, key=values.__getitem__), canvas.height - 2)
+    labels = [
+        " to ".join(answered(model, name, values[at]) for at in dict.fromkeys([run[0], run[-1]]))
+        + " ◆" * any(values[at] == truths.get(name) for at in run)
+        for run in groups
+    ]
+
+    def shares(belief: Posterior) -> list[float]:
+        return [float(belief.marginals[name][run].sum()) for run in groups]
+
+    # Bayes' rule, read backwards: P(moves | value) = P(moves) * posterior / prior.
+    evidence = math.exp(min(posterior.log_evidence, 0))
+    ratios = [after / before for before, after in zip(*map(shares, real), strict=True)]
+    columns = [
+        ("prior", "at first", shares(prior), "grey"),
+        ("× likelihood", "of moves (scaled)", [evidence * each for each in ratios], "yellow"),
+        ("→ posterior", "now", shares(posterior), "cyan"),
+    ]
+    if other:
+        columns[1:2] = columns[1:2] * (canvas.width >= 100)
+        columns += [
+            ("what if: prior", "another start", shares(other[0]), _WHAT_IF),
+            ("→ posterior", "same moves", shares(other[1]), _WHAT_IF),
+        ]
+    margin = min(max(map(width_of, [name, *labels])), 20) + 2
+    pitch = max(1, min((canvas.height - 2) // len(groups), 3 + canvas.height // 8))
+    canvas.put(0, 0, shortened(name, margin - 1), "bold cyan")
+    canvas.put(0, 1, "◆ truth" * (name in truths), "green")
+    for row, label in enumerate(labels):
+        canvas.put(0, 2 + row * pitch, shortened(label, margin - 1), "bold green" * ("◆" in label))
+    for area, (head, meaning, chances, style) in zip(
+        canvas.region(margin, 0).columns(len(columns), 2), columns, strict=True
+    ):
+        area.put(0, 0, head, f"bold {style}")
+        area.put(0, 1, meaning, "dim")
+        is_likelihood = "likelihood" in head
+        for row, chance in enumerate(chances):
+            cell = area.region(0, 2 + row * pitch, height=max(1, pitch - 1))
+            if is_likelihood:  # only their ratios matter, and they may all be tiny
+                draw_chance(cell, ratios[row] / max(ratios), style, _small(chance))
+            else:
+                draw_chance(cell, chance, style)
+    return 2 + len(groups) * pitch - (pitch > 1)
+
+
+def _draw_explanations(
+    canvas: Canvas, model: Model, snapshot: Snapshot, other: tuple[Posterior, Posterior] | None
+) -> None:
+    def said(belief: Posterior) -> str:
+        if not snapshot.choices:
+            return "no choice has been seen yet"
+        chances = model.explanations(belief).items()
+        return "  ".join(f"{why} {percent(chance):>4}" for why, chance in chances)
+
+    canvas.line(0, 0, ("Explained by  ", "bold cyan"), said(snapshot.belief))
+    what_if: Span = ("press ] or [ to try another prior on the same moves", "dim")
+    canvas.line(0, 1, ("What if       ", f"bold {_WHAT_IF}"), said(other[1]) if other else what_if)
+
+
+def _runs(ordered: list[int], most: int) -> list[list[int]]:
+    count = min(most, len(ordered))
+    ends = [round(number * len(ordered) / count) for number in range(count + 1)]
+    return [ordered[start:stop] for start, stop in pairwise(ends)]
+
+
+def _small(chance: float) -> str:
+    """In five columns, however small."""
+    if chance >= 0.01 or chance < 1e-99:
+        return percent(chance)
+    return f"{chance:.2%}" if chance >= 1e-4 else f"{chance:.0e}"
