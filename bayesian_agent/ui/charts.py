@@ -43,12 +43,12 @@ def hills(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
 
 
 def bar_chart(canvas: Canvas, series: Sequence[Series], digits: int = 0) -> None:
-    """Each latest value as a bar, largest first, in as many columns as it takes."""
+    """Each latest value, largest first, with a bar if it is above 0. More columns if need be."""
     if not (series and canvas.height):
         return
     ranked = sorted(series, key=lambda each: -each.history.last)
     values = [f"{each.history.last:z.{digits}f}" for each in ranked]
-    most = max(abs(each.history.last) for each in ranked) or 1
+    most = max(ranked[0].history.last, 0) or 1
     columns = canvas.columns(math.ceil(len(ranked) / canvas.height), gap=2)
     figures = max(map(len, values)) + 1
     names = min(max(width_of(each.name) for each in ranked), columns[0].width - figures)
@@ -56,7 +56,7 @@ def bar_chart(canvas: Canvas, series: Sequence[Series], digits: int = 0) -> None
         column, y = columns[index // canvas.height], index % canvas.height
         column.put(0, y, shortened(each.name, names), each.style)
         column.put_right(names + figures, y, value, "bold")
-        length = bar(abs(each.history.last) / most, column.width - names - figures - 1)
+        length = bar(each.history.last / most, column.width - names - figures - 1)
         column.put(names + figures + 1, y, length, each.style)
 
 
@@ -83,7 +83,11 @@ def line_chart(
         bar_chart(body, series, digits)
         return
 
-    curves = [Curve("", *each.history.known(), each.style) for each in series]
+    roomy = body.height > 2 * len(series) + 2
+    curves = [
+        Curve("", *each.history.known(), each.style, "thick" if roomy else "line")
+        for each in series
+    ]
     last_step = max([0, *(each.history.count - 1 for each in series)])
     steps = Axis(0, max(least_steps, last_step))
     area = body.region(0, 0, body.width - margin)

@@ -133,7 +133,9 @@ class Axis:
     def label(self, canvas: Canvas, y: int, style: str = "dim", whole: bool = False) -> None:
         """Write round values along a row, each over its place; only whole ones, if asked."""
         free = 0
-        ticks = [tick for tick in self.ticks(canvas.width // 5) if not (whole and tick % 1)]
+        ticks = [
+            tick for tick in self.ticks(min(canvas.width // 5, 13)) if not (whole and tick % 1)
+        ]
         ends = [self.low, *[0] * (self.low < 0 < self.high), self.high]
         for tick in ticks if len(ticks) > 1 else ends:
             text = brief(tick)

@@ -4,11 +4,13 @@ from functools import reduce
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.color import Color
 
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.charts import Series, curve_plot, hills, line_chart, sparkline
 from bayesian_agent.ui.glyphs import BRAILLE, width_of
 from bayesian_agent.ui.history import History
+from bayesian_agent.ui.palette import PALETTE
 from bayesian_agent.ui.plot import Curve
 from bayesian_agent.ui.widgets import Axis, bar, box, paragraph, wrapped
 
@@ -63,6 +65,15 @@ def test_an_interval_points_off_the_axis():
     assert canvas.text().splitlines() == ["   ━━●━", "◂━━━●━━━▸"]
 
 
+@pytest.mark.parametrize("colour", sorted(PALETTE.keys() - {"white"}))
+def test_every_shade_stands_out_on_black_and_shows_on_white(colour):
+    """By the contrast ratio of the Web Content Accessibility Guidelines."""
+    channels = Color.from_ansi(PALETTE[colour].of_256).get_truecolor().normalized
+    red, green, blue = (((each + 0.055) / 1.055) ** 2.4 if each else 0 for each in channels)
+    light = 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+    assert light / 0.05 > 5.5 and 1.05 / light > 2.5
+
+
 def test_ticks_are_round():
     assert Axis(-3, 47).ticks(6) == [0, 10, 20, 30, 40]
 
@@ -102,6 +113,9 @@ def test_with_no_room_for_lines_there_are_bars_largest_first():
     canvas = Canvas(8, 2)
     line_chart(canvas, [Series("a", history([0, 2])), Series("b", history([0, 4]))])
     assert canvas.text().splitlines() == ["b 4 ████", "a 2 ██"]
+    canvas.clear()
+    line_chart(canvas, [Series("a", history([0, -9])), Series("b", history([0, 4]))])
+    assert canvas.text().splitlines() == ["b  4 ███", "a -9"]
 
 
 @pytest.mark.parametrize(("unicode", "drawn"), [(True, "⣀⠤⠒⠉"), (False, "_.-'")])
@@ -119,7 +133,7 @@ def test_a_level_line_is_beside_its_own_value_on_the_axis(low, spread, height):
     labels = {y: float(row.split("┤")[0]) for y, row in enumerate(rows) if "┤" in row}
     (top, most), *_, (bottom, least) = labels.items()
     worth = (most - least) / (bottom - top)
-    [drawn] = [y for y, row in enumerate(rows) if set(row) & set(BRAILLE)]
+    drawn = max(y for y, row in enumerate(rows) if set(row) & set(BRAILLE))  # it thickens upward
     assert abs(most - (drawn - top) * worth - low) <= worth * 0.51
 
 

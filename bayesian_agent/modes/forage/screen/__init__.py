@@ -49,7 +49,7 @@ class ForageShow(Show[ForageFrame]):
         names = [YOU] * with_you + list(self.agents)
         self._view = View(settings, names)
         self._one_key = not settings.grid and len(settings.kinds) == 2
-        pointing = "←→ choose an arm" if self._one_key else "↑↓ point, enter eats"
+        pointing = "←→ choose an arm" if self._one_key else "↑↓ point, enter picks"
         self.about = About.of(
             study,
             showing=names,

@@ -57,4 +57,4 @@ def _moved(prior: Conjugate, observed: float, posterior: Conjugate) -> str:
 
 def _figure(value: SupportsFloat) -> str:
     number = float(value)
-    return f"{number:.0f}" if 1000 <= number < 1e7 else f"{number:.3g}"
+    return f"{number:.0f}" if 1000 <= number < 1e7 else f"{number:.4g}"

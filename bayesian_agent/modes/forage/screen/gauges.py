@@ -53,7 +53,7 @@ def regret_words(settings: ForageSettings, frame: ForageFrame) -> list[Span]:
 
 
 def regret_meaning(settings: ForageSettings) -> str:
-    return "behind one who knows the truth" if settings.grid else "lost by not picking the best"
+    return "behind an all-knowing oracle" if settings.grid else "lost by not picking the best"
 
 
 def oracle_plays_on(frame: ForageFrame) -> bool:
@@ -62,4 +62,4 @@ def oracle_plays_on(frame: ForageFrame) -> bool:
     return "regret" in frame.histories and not anyone
 
 
-ORACLE_NOTE = "An oracle who knows the truth plays on, so regret counts to the run's last step."
+ORACLE_NOTE = "The all-knowing oracle plays on, so regret counts to the run's last step."

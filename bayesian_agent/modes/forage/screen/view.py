@@ -52,7 +52,9 @@ class View:
         self._board(
             board, snapshot, " · ".join(filter(None, (who, self.ground.conditions(snapshot))))
         )
-        board.put(1, height - 1, " · in sight  [ ] its target ", "dim")
+        board.put(
+            1, height - 1, " · in sight " + " [ ] its target " * (snapshot.me.agent != YOU), "dim"
+        )
         gauges.energy_gauge(canvas.region(1, height, width - 2, 1), self.settings, snapshot)
 
         regret = gauges.regret_words(self.settings, frame)
