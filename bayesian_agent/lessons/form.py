@@ -107,7 +107,7 @@ class Scene(Run, View):
             raise ValueError(f"{min(idle)}: has no effect on a figure")
         if "reveal" in given and not self.answer:
             raise ValueError("reveal: needs an answer to go with it")
-        if self.by_hand and {"step", "event"} & (given | self.reveal.model_fields_set):
+        if self.by_hand and {"step", "event"} & given:
             raise ValueError("by_hand: starts at the first move, so it takes no step or event")
         return self
 

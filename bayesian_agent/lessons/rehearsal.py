@@ -81,16 +81,16 @@ def _slides(scene: Scene, number: int, request: Request, players: dict[str, Play
         shown: list[Any] = [replace(figure, revealed=not scene.answer), figure]
         before = after = facts_of(figure)
     else:
+        if repr(request) not in players:
+            players[repr(request)] = Player(request, open_show(request))
+        watched = played = players[repr(request)]
         if scene.by_hand:
             with within("by_hand"):
-                player = Player(request, open_show(request).for_hand())
-        elif repr(request) in players:
-            player = players[repr(request)]
-        else:
-            player = players[repr(request)] = Player(request, open_show(request))
-        asked, before = _moment(player, scene, scene.by_hand)
+                played = Player(request, watched.show.for_hand())
+        asked, before = _moment(played, scene, scene.by_hand)
+        # Nobody knows yet what the class will do, so an answer is about the agent's own run.
         with within("reveal"):
-            answered, after = _moment(player, _revealed(scene), scene.by_hand)
+            answered, after = _moment(watched, _revealed(scene), by_hand=False)
         shown = [asked, answered]
         after = after | {f"was.{name}": value for name, value in before.items()}
 

@@ -94,7 +94,7 @@ def line_chart(
     plot = curve_plot(area, curves, steps, _spanning([*include, *_extremes(curves, 1)]), whole=True)
     labels = body.region(area.width - plot.canvas.width + plot.column(last_step) + 1, 0)
     ends = [each.history.last for each in series]
-    rows = _spread([plot.row(end) for end in ends], ends, plot.canvas.height)
+    rows = spread([plot.row(end) for end in ends], ends, plot.canvas.height)
     for each, value, mark, y in zip(series, values, plot.marks(curves), rows, strict=True):
         name = f" {shortened(each.name, names)}" if each.name else ""
         labels.line(0, y, (f"{mark}{name} ", each.style), (value, f"bold {each.style}"))
@@ -142,7 +142,7 @@ def curve_plot(
     return plot
 
 
-def _spread(wanted: Sequence[int], values: Sequence[float], count: int) -> list[int]:
+def spread(wanted: Sequence[int], values: Sequence[float], count: int) -> list[int]:
     """A row of its own for each label, near the one wanted, with larger values higher up."""
     order = sorted(range(len(wanted)), key=lambda index: (wanted[index], -values[index]))
     rows, above = [0] * len(wanted), -1

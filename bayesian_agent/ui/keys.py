@@ -117,7 +117,7 @@ _MODES = (*"123456789", "tab", "backtab")
 # Most wanted first: a narrow bottom line shows the first few, and always the last two.
 # fmt: off
 KEYS = (
-    Key(("pagedown", "pageup", ".", ","), "page down", "lesson", "or . is next; page up is back",
+    Key(("pagedown", "pageup", ".", ","), "page down", "lesson", "go on; page up goes back",
         _turn_page, "in a lesson"),
     Key(("up", "down"), "↑↓", "choose", "close-up: look at another", _focus, "zoomed"),
     Key(("[", "]"), "[ ]", "what if", "close-up: try another prior", _what_if, "zoomed"),

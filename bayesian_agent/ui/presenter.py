@@ -51,7 +51,7 @@ class Presenter:
             self.go_to(number, revealing=forward and bool(self.slides[number].answer))
 
     def go_to(self, number: int, revealing: bool = False) -> None:
-        """A reveal plays on from the question's frame, and keeps the moves made by hand."""
+        """A reveal plays on from the question's frame."""
         session, shows = self.session, self.slides[number].shows
         self.number, self.left_page = number, False
         self._player.go_to(self._player.at)
@@ -59,8 +59,6 @@ class Presenter:
         if not isinstance(shows, Moment):
             return
         session.truth, session.zoom = shows.truth, shows.zoom
-        if revealing and shows.by_hand:
-            return
         player = shows.player
         if shows.by_hand or player.timeline.moves:
             player = Player(player.request, player.show)

@@ -14,7 +14,7 @@ from bayesian_agent.ui.widgets import paragraph, wrapped
 CAPTION_ROWS = 2
 CARD_WIDTH, CARD_ROWS = 66, 16
 
-_QUESTION = "bold yellow"
+_QUESTION, _ANSWER = "reverse", "reverse cyan"
 _LONGEST_COUNT = " 99/99"
 
 
@@ -53,16 +53,19 @@ class Slide:
 
     def draw_caption(self, canvas: Canvas, corner: list[str]) -> None:
         """The question and any answer. Where both do not fit, the answer replaces the question."""
-        canvas = canvas.region(1, 0, canvas.width - 2)
-        asked, used = (self.question, _QUESTION), 0
-        if not self.answer or canvas.height >= 2 * CAPTION_ROWS:
-            used = paragraph(canvas, asked)
-        paragraph(canvas.region(0, used), (self.answer, "bold"))
-        last_row = canvas.text().split("\n")[-1]
+        texts = [(self.question, _QUESTION)] + [(self.answer, _ANSWER)] * bool(self.answer)
+        texts = texts[-(canvas.height // CAPTION_ROWS) :]
+        for index, (text, style) in enumerate(texts):
+            band = canvas.region(0, index * CAPTION_ROWS, height=CAPTION_ROWS)
+            for y in range(CAPTION_ROWS):
+                band.put(0, y, " " * band.width, style)
+            inside = band.region(1, 0, band.width - 2)
+            paragraph(inside, (text, f"bold {style}"))
+        last_row = inside.text().split("\n")[-1]
         # The start of the corner's text gives way to the words.
-        while corner and width_of(f"{last_row} {'  '.join(corner)}") > canvas.width:
+        while corner and width_of(f"{last_row} {'  '.join(corner)}") > inside.width:
             corner = corner[1:]
-        canvas.put_right(canvas.width, canvas.height - 1, "  ".join(corner), "dim")
+        inside.put_right(inside.width, CAPTION_ROWS - 1, "  ".join(corner), style)
 
 
 def fits_caption(text: str) -> bool:

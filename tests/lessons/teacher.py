@@ -1,0 +1,27 @@
+from bayesian_agent.api import open_show
+from bayesian_agent.lessons import find_lesson
+from bayesian_agent.lessons.rehearsal import rehearse
+from bayesian_agent.modes import MODES
+from bayesian_agent.request import Request
+from bayesian_agent.ui.app import App
+from bayesian_agent.ui.session import Session
+from tests.ui.toy import Seat
+
+
+class Teacher(Seat):
+    """A user in front of a lesson, at its opening card."""
+
+    def __init__(self, name):
+        self.slides = rehearse(find_lesson(str(name)))
+        self.session = Session({mode: Request(mode) for mode in MODES}, "forage", open_show)
+        self.app = App(self.session, slides=self.slides)
+
+    def wait(self):
+        """Until the picture stands still."""
+        while self.app.wait() is not None:
+            self.app.let_pass(0.1)
+        return self.look()
+
+
+def words(screen):
+    return " ".join(screen.split())

@@ -1,0 +1,93 @@
+"""Stepping through a lesson, leaving it, and coming back."""
+
+import pytest
+
+from tests.lessons.teacher import Teacher
+
+LESSON = """
+title = "Mine"
+closing = "Goodbye"
+seed = 7
+set = { steps = 30 }
+
+[[scene]]
+step = 2
+ask = "First question?"
+answer = "First answer."
+reveal = { step = 20, truth = true }
+
+[[scene]]
+by_hand = true
+ask = "Your turn?"
+
+[[scene]]
+agents = "ucb,random"
+set = { runs = 3 }
+figure = { field = "final_energy", title = "Energy at the end" }
+ask = "Who wins?"
+answer = "Look."
+"""
+
+
+@pytest.fixture
+def teacher(tmp_path):
+    (tmp_path / "my.toml").write_text(LESSON)
+    return Teacher(tmp_path / "my.toml")
+
+
+def turned(teacher, key):
+    teacher.press(key)
+    return teacher.wait()
+
+
+def test_going_back_shows_what_going_forward_did(teacher):
+    forward = [teacher.look()] + [turned(teacher, "pagedown") for _ in teacher.slides[1:]]
+    assert len(set(forward)) == 7
+    assert turned(teacher, "pagedown") == forward[-1]
+    assert [turned(teacher, "pageup") for _ in forward] == [*forward[-2::-1], forward[0]]
+
+
+def test_an_answer_waits_for_the_run_unless_the_teacher_does_not(teacher):
+    assert "First question?" in teacher.press("pagedown", "pagedown")
+    teacher.app.let_pass(0.5)
+    assert 2 < teacher.session.player.at < 20
+    assert "First answer." not in teacher.look()
+    assert "First answer." in teacher.press("pagedown")
+    assert teacher.session.player.at == 20
+
+
+@pytest.mark.parametrize(
+    "keys", [["right"], ["t"], ["z"], ["a"], ["R"], ["2"], ["m", "up", "up", "escape", " "]]
+)
+def test_other_keys_leave_the_script_and_one_press_comes_back(teacher, keys):
+    scripted = teacher.press("pagedown")
+    away = teacher.press(*keys)
+    assert "First question?" not in away
+    assert "page down" in away
+    assert teacher.press("pagedown") == scripted
+
+
+def test_a_question_stays_while_the_class_plays_and_starts_afresh_later(teacher):
+    start = teacher.press(*["pagedown"] * 4)
+    played = teacher.press("left", "left")
+    assert "Your turn?" in played and played != start
+    assert teacher.press("pagedown", "pageup") == start
+
+
+@pytest.mark.parametrize("size", [(80, 24), (80, 25), (100, 26), (80, 27), (80, 28), (160, 45)])
+def test_the_words_never_cover_the_view(teacher, size):
+    teacher.press(*["pagedown"] * 3)
+    screen, player = teacher.look(*size), teacher.session.player
+    roomy = size[1] >= 28
+    view = teacher.canvas(*size).region(0, 0, height=size[1] - 6 if roomy else max(22, size[1] - 4))
+    view.clear()
+    player.show.view(player.frame.state, view, True, False)
+    assert view.text() in screen
+    assert "First answer." in screen
+    assert ("First question?" in screen) == roomy
+
+
+def test_a_figure_hides_its_values_until_the_answer(teacher):
+    asked = teacher.press(*["pagedown"] * 5)
+    assert "Energy at the end" in asked and "●" not in asked
+    assert teacher.press("pagedown").count("●") == 2
