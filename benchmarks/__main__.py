@@ -4,7 +4,17 @@ import argparse
 from importlib import import_module
 
 # The screen goes first: its processes would inherit the peak memory of the others' large runs.
-PARTS = ("screen", "recording", "forage", "testbed", "peers", "doors", "restaurant", "observer", "grading")
+PARTS = (
+    "screen",
+    "recording",
+    "forage",
+    "testbed",
+    "peers",
+    "doors",
+    "restaurant",
+    "observer",
+    "grading",
+)
 
 
 def main() -> None:

@@ -16,7 +16,8 @@ from bayesian_agent.ui.figure import MOST_DOTS, MOST_LINES, Figure, Point
 
 def figure_of(chart: Chart, request: Request) -> Figure:
     kind = match_name(chart.rows, ("summary", *MODES[request.mode].rows), "kind of row", "rows")
-    rows = answer(replace(request, rows=kind, sweep=chart.sweep), Workers()).rows
+    result = answer(replace(request, rows=kind, sweep=chart.sweep), Workers())
+    rows = result.rows
     field = _numeric(chart.field, rows, "field")
     against = chart.against and _numeric(chart.against, rows, "against")
     rows = [row for row in rows if all(row.get(key) is not None for key in (field, against) if key)]
@@ -37,7 +38,7 @@ def figure_of(chart: Chart, request: Request) -> Figure:
         points.append(Point(name, value * scale, ends[0] * scale, ends[1] * scale, text, x))
     _check_legible(points, MOST_LINES if against else MOST_DOTS)
 
-    runs = {row.get("runs") for row in rows}
+    runs = {row.get("runs", result.settings.get("runs") if against else None) for row in rows}
     note = [f"{counted(count, 'run')} each" for count in runs if count and len(runs) == 1]
     note += ["━ is a 95% interval"] * (not against and any(p.low < p.high for p in points))
     title = chart.title or field.replace("_", " ")

@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.charts import SERIES_COLOURS, curve_plot
+from bayesian_agent.ui.charts import SERIES_COLOURS, curve_plot, spread
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.plot import Curve
 from bayesian_agent.ui.widgets import Axis
@@ -48,7 +48,7 @@ class Figure:
         track = canvas.region(names + figures + 4, 0)
         low, high = min(point.low for point in points), max(point.high for point in points)
         axis = Axis(min(low, 0), max(high, 0) + (high - min(low, 0)) / 20)
-        pitch = min((canvas.height - 1) // len(points), 3)
+        pitch = min((canvas.height - 1) // len(points), 4)
         for index, point in enumerate(points):
             y, colour = index * pitch, self._colours()[point.name]
             canvas.put_right(names, y, shortened(point.name, names), f"bold {colour}")
@@ -64,10 +64,21 @@ class Figure:
         for name, colour in self._colours().items():
             own = sorted((p.x, p.value) for p in self.points if p.name == name and self.revealed)
             curves.append(Curve(name, [x for x, _ in own], [y for _, y in own], colour))
-        area = canvas.region(0, 0, height=canvas.height - 1)
+        margin = min(max(width_of(f" {p.name} {p.text}") for p in self.points), canvas.width // 3)
+        area = canvas.region(0, 0, canvas.width - margin, canvas.height - 1)
         upward = Axis(min(ys), max(ys) if max(ys) > min(ys) else min(ys) + 1)
-        curve_plot(area, curves, Axis(min(xs), max(xs)), upward, whole=not any(x % 1 for x in xs))
-        canvas.put_centred(canvas.height - 1, self.against, "dim")
+        whole = not any(x % 1 for x in xs)
+        plot = curve_plot(area, curves, Axis(min(xs), max(xs)), upward, whole=whole)
+        canvas.region(0, area.height, area.width).put_centred(0, self.against, "dim")
+        if not self.revealed:
+            return
+        ends = {point.name: point for point in sorted(self.points, key=lambda point: point.x)}
+        values = [end.value for end in ends.values()]
+        rows = spread(list(map(plot.row, values)), values, plot.canvas.height)
+        labels = canvas.region(area.width + 1, area.height - 1 - plot.canvas.height)
+        for end, y in zip(ends.values(), rows, strict=True):
+            name = shortened(end.name, labels.width - len(end.text) - 1)
+            labels.put(0, y, f"{name} {end.text}", f"bold {self._colours()[end.name]}")
 
     def _colours(self) -> dict[str, str]:
         return dict(zip(dict.fromkeys(p.name for p in self.points), cycle(SERIES_COLOURS)))
