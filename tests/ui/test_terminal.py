@@ -76,7 +76,7 @@ def test_without_colour_the_twelve_foods_can_be_told_apart(variables):
         lines = terminal.settled().splitlines()
     foods = [re.match(r"(\S+) (red|green|yellow|blue)", line[33:]) for line in lines]
     marks = {food[1] for food in foods if food}
-    on_the_grid = set("".join(line[1:31] for line in lines[2:17])) - set(" .·@")
+    on_the_grid = set("".join(line[1:31] for line in lines[3:18])) - set(" .·@")
     assert len(marks) == 12
     assert len(on_the_grid) > 8
     assert on_the_grid <= marks
