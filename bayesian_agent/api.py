@@ -1,5 +1,6 @@
 """The Python interface. Bad input raises `UserError`, a kind of ValueError."""
 
+import pickle
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -18,6 +19,7 @@ from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import run as run_study
 from bayesian_agent.study.workers import Workers
+from bayesian_agent.wording import in_keywords
 
 Agents = object  # one agent, a list of them, or a dictionary from label to agent
 Sweep = Mapping[str, Iterable[Any]]
@@ -107,6 +109,7 @@ def open_show(request: Request) -> Any:
     return mode.show(plan(mode, replace(request, live=True)))
 
 
+@in_keywords()
 def _run(
     mode: str,
     agents: Agents,
@@ -141,6 +144,8 @@ def _run(
         changes={name: _plain(value) for name, value in settings.items()},
         sweep={str(name): _swept_values(name, values) for name, values in (sweep or {}).items()},
     )
+    if workers.jobs > 1:
+        pickle.dumps(request.agents)  # an agent that cannot be sent says so now, before any work
     return answer(request, workers)
 
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from bayesian_agent.text import canonical, listed
+from bayesian_agent.wording import worded
 
 MEMORY_LIMIT = 2 * 10**9
 
@@ -37,7 +38,8 @@ def match_name(name: str, known: Iterable[str], what: str, where: str = "") -> s
     elif 0 < len(spellings) <= 16:
         advice = f"Choose from {listed(list(spellings.values()), 'or')}."
     else:
-        advice = "--list shows them all."
+        names = listed(list(spellings.values()), "or")
+        advice = worded("--list shows them all.", f"Choose from {names}.")
     raise UserError(f"{where + ': ' if where else ''}unknown {what} '{name[:80]}'. {advice}")
 
 

@@ -9,6 +9,7 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.played import Played
 from bayesian_agent.settings import MOST_RUNS
 from bayesian_agent.text import canonical
+from bayesian_agent.wording import worded
 
 MOST_CONDITIONS = 10_000
 
@@ -43,9 +44,9 @@ class Request:
     def __post_init__(self) -> None:
         check_seed(self.seed)
         if self.grade == "":
-            raise UserError("--grade needs a folder")
+            raise UserError(worded("--grade needs a folder"))
         if self.grade and self.observe is not None:
-            raise UserError("choose one of --grade and --observe")
+            raise UserError(worded("choose one of --grade and --observe"))
         if self.run is not None:
             _check_whole("run", self.run, MOST_RUNS - 1)
         changed = {canonical(name) for name in self.changes}
@@ -53,12 +54,19 @@ class Request:
             raise UserError("a setting is swept twice. Put all its values in one list.")
         for name, values in self.sweep.items():
             if not values:
-                raise UserError(f"--sweep {name}: give some values, as in {name}=1,2,3")
+                raise UserError(
+                    worded(
+                        f"--sweep {name}: give some values, as in {name}=1,2,3",
+                        f"sweep: '{name}' needs some values, as in [1, 2, 3]",
+                    )
+                )
             if canonical(name) in changed:
                 raise UserError(f"'{name}' is both set and swept. Drop one of the two.")
         count = math.prod(map(len, self.sweep.values()))
         if count > MOST_CONDITIONS:
-            raise UserError(f"--sweep makes {count:,} conditions; the limit is {MOST_CONDITIONS:,}")
+            raise UserError(
+                worded(f"--sweep makes {count:,} conditions; the limit is {MOST_CONDITIONS:,}")
+            )
 
     def run_numbers(self, runs: int) -> range:
         return range(runs) if self.run is None else range(self.run, self.run + 1)

@@ -25,6 +25,7 @@ from bayesian_agent.gittins import sds_above_mean
 from bayesian_agent.options import Options
 from bayesian_agent.own_problem import OwnOptions
 from bayesian_agent.settings import Given, Probability, Settings, Size
+from bayesian_agent.wording import worded
 
 _NEARLY_ZERO = 1e-30
 
@@ -228,7 +229,7 @@ def selector_named(name: object, settings: SelectorSettings | None = None) -> Se
         return None
     settings = settings or SelectorSettings.model_construct()
     if equals and (setting := build(settings).setting):
-        own = type(settings).read({setting: Given(value, f"--agent {kind}")})
+        own = type(settings).read({setting: Given(value, worded(f"--agent {kind}"))})
         settings = settings.model_copy(update={setting: getattr(own, setting)})
     return build(settings)
 
@@ -236,12 +237,12 @@ def selector_named(name: object, settings: SelectorSettings | None = None) -> Se
 def agent_name(typed: str, known: Iterable[str]) -> str:
     """The known spelling of a built-in agent, with any parameter as it was typed."""
     typed_name, equals, value = typed.partition("=")
-    name = match_name(typed_name, known, "agent", "--agent")
+    name = match_name(typed_name, known, "agent", worded("--agent"))
     if not equals:
         return name
     label = f"{name}={value.strip()}"
     if not (selector := selector_named(label)) or not selector.setting:
-        raise UserError(f"--agent: {name} has no parameter. Drop '={value[:40]}'.")
+        raise UserError(worded("--agent: ") + f"{name} has no parameter. Drop '={value[:40]}'.")
     return label
 
 
@@ -255,7 +256,7 @@ def unused_by(agents: Iterable[object]) -> dict[str, str]:
     plain = [agent for agent in agents if isinstance(agent, str) and "=" not in agent]
     read = {selector.setting for selector in map(selector_named, plain) if selector}
     return {
-        selector.setting: f"it is for --agent {name}, with no parameter of its own"
+        selector.setting: worded(f"it is for --agent {name}") + ", with no parameter of its own"
         for name, selector in registered().items()
         if selector.setting and selector.setting not in read
     }

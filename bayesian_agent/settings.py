@@ -21,6 +21,7 @@ from pydantic import (
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.text import canonical, spelled
+from bayesian_agent.wording import worded
 
 MOST_RUNS = 10_000_000
 
@@ -167,6 +168,6 @@ def explain(error: ValidationError, sources: Mapping[str, str]) -> UserError:
         place += f"={spelled(first['input'])[:40]}"
     is_several = isinstance(first["input"], list | tuple) or "," in str(first["input"])
     if is_several and first["type"].startswith(("int_", "float_")) and not path:
-        cause += ". It takes one value here: use --sweep for several."
+        cause += worded(". It takes one value here: use --sweep for several.")
     source = sources.get(str(name))
     return UserError(f"{source + ': ' if source else ''}{place}: {cause}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from bayesian_agent.errors import UserError
 from bayesian_agent.selectors import agent_name
 from bayesian_agent.students.student import Student
+from bayesian_agent.wording import worded
 
 
 def resolve_agents(
@@ -25,7 +26,7 @@ def resolve_agents(
             found.append(agent_name(agent, known))
         if found.count(last := found[-1]) > 1:
             name = last.name if isinstance(last, Student) else last
-            raise UserError(f"--agent: '{name}' is named twice")
+            raise UserError(worded("--agent: ") + f"'{name}' is named twice")
     if chosen_labels:
         return _as_chosen(chosen_labels, found, known)
     labels = _labels([each for each in found if isinstance(each, Student)], known)

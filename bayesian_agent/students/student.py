@@ -20,6 +20,7 @@ from bayesian_agent.selectors import Selector
 from bayesian_agent.students.given import GivenAgent, parameters_of
 from bayesian_agent.students.watchdog import Watched
 from bayesian_agent.text import listed
+from bayesian_agent.wording import worded
 
 _LOADING = Lock()
 
@@ -77,7 +78,9 @@ class Student:
         path, colon, name = agent.rpartition(":")
         is_path = "/" in name or "\\" in name or name.lower().endswith(".py")  # after C:
         if not colon or not name or is_path:
-            raise UserError(f"--agent {agent}: name the class too, as in my_agent.py:MyAgent")
+            raise UserError(
+                worded("--agent") + f" {agent}: name the class too, as in my_agent.py:MyAgent"
+            )
         source = read_text(path)
         with cls(name, path).blamed():
             defined = vars(cls(name, path, source)._module())

@@ -16,6 +16,7 @@ from bayesian_agent.students import Student, resolve_agents
 from bayesian_agent.study.mode import Condition, Mode, Preset, S, Study, each_of
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import canonical
+from bayesian_agent.wording import worded
 
 Layer = dict[str, Given]
 
@@ -52,7 +53,7 @@ def unused_settings(mode: Mode[S], condition: Condition[S], request: Request) ->
     selects = isinstance(condition.settings, SelectorSettings) and not request.live
     for_others = unused_by(condition.agents.values()) if selects else {}
     if not request.grade:
-        for_others = {**for_others, "time_limit": "it needs --grade"}
+        for_others = {**for_others, "time_limit": worded("it needs --grade")}
     return {**for_others, **mode.unused(condition, request), **condition.preset.ignores}
 
 
@@ -66,13 +67,13 @@ class _Planner(Generic[S]):
     def conditions(self, preset: Preset) -> Iterator[Condition[S]]:
         names = [self._swept_name(typed, preset) for typed in self.request.sweep]
         if len(set(names)) < len(names) or set(names) & self.changes(preset).keys():
-            raise UserError("--sweep: one setting is given twice, under two names")
+            raise UserError(worded("--sweep: one setting is given twice, under two names"))
         if self.mode.preset_kind in names and self.request.preset is not None:
             raise UserError(
                 f"the {self.mode.preset_kind} is both chosen and swept. Drop one of the two."
             )
         axes = {
-            name: [Given(value, "--sweep") for value in values]
+            name: [Given(value, worded("--sweep")) for value in values]
             for name, values in zip(names, self.request.sweep.values(), strict=True)
             if name not in preset.ignores
         }
@@ -111,7 +112,7 @@ class _Planner(Generic[S]):
         return condition
 
     def layered(self, preset: Preset, alone: bool | None = None) -> Layer:
-        source = f"--{self.mode.preset_kind} {preset.name}"
+        source = worded(f"--{self.mode.preset_kind}") + f" {preset.name}"
         own = {
             name: value if isinstance(value, Given) else Given(value, source)
             for name, value in preset.settings.items()
@@ -127,19 +128,21 @@ class _Planner(Generic[S]):
         return self._layer(self.mode.beneath(self.request), self.request.config_source, preset)
 
     def changes(self, preset: Preset) -> Layer:
-        return self._layer(self.request.changes, "--set", preset)
+        return self._layer(self.request.changes, worded("--set"), preset)
 
     def refuse_unused(self, conditions: Sequence[Condition[S]]) -> None:
         """A setting that changes nothing in any condition is a slip, so say what it needs."""
         mode, request, first = self.mode, self.request, conditions[0]
-        asked = [("--set", typed) for typed in request.changes]
-        asked += [("--sweep", typed) for typed in request.sweep]
+        asked = [(worded("--set"), typed) for typed in request.changes]
+        asked += [(worded("--sweep"), typed) for typed in request.sweep]
         for source, typed in asked:
             if canonical(typed) in (*request.inherited, *self.special):
                 continue
             name = mode.setting_name(typed, source, first.preset, request)
             reasons = (unused_settings(mode, each, request).get(name) for each in conditions)
-            if all(reasons) and not (source == "--set" and self._restates(name, first.preset)):
+            if all(reasons) and not (
+                source == worded("--set") and self._restates(name, first.preset)
+            ):
                 reason = unused_settings(mode, first, request)[name]
                 where = {each.preset.name for each in conditions}
                 here = where.pop() if len(where) == 1 else f"the chosen {mode.preset_kind}s"
@@ -170,14 +173,16 @@ class _Planner(Generic[S]):
     def _swept_name(self, typed: str, preset: Preset) -> str:
         if canonical(typed) in self.special:
             return match_name(typed, self.special, "setting")
-        return self.mode.setting_name(typed, "--sweep", preset, self.request)
+        return self.mode.setting_name(typed, worded("--sweep"), preset, self.request)
 
     def _resolved(self, agents: Sequence[object]) -> dict[str, str | Student]:
         mode = self.mode
         if not mode.student_arguments and any(".py" in str(a) or a != str(a) for a in agents):
             raise UserError(
-                f"--agent: {self.request.mode} does not run agents of your own. "
-                f"Choose from {', '.join(mode.agents)}, and shape them with --set."
+                worded(
+                    f"--agent: {self.request.mode} does not run agents of your own. "
+                    f"Choose from {', '.join(mode.agents)}, and shape them with --set."
+                )
             )
         if not mode.student_arguments and self.request.labels:
             raise UserError(f"{self.request.mode} takes its agents as a list, without labels")

@@ -18,6 +18,7 @@ from typing import Any, Generic, TypeVar
 
 from bayesian_agent.errors import Failed, UserError, check_memory
 from bayesian_agent.study.progress import Progress, advance
+from bayesian_agent.wording import worded
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -119,7 +120,7 @@ def _sent(
             raise
         raise Failed(
             "a worker process died before it finished (killed, or out of memory), so there is no "
-            "result. Try fewer --jobs. In a script, put the call under "
+            f"result. Try fewer {worded('--jobs')}. In a script, put the call under "
             '`if __name__ == "__main__":`.'
         ) from error
     finally:

@@ -24,6 +24,7 @@ from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Row, Table
 from bayesian_agent.text import canonical, spelled
+from bayesian_agent.wording import worded
 
 _HINTS_A_ROW = 250  # about as many letters weigh as much as a row
 _MOST_PLANNED = 20_000_000  # beliefs in the plans of one batch, which are all held at once
@@ -62,10 +63,10 @@ class DoorsMode(Mode[DoorsSettings]):
         usual = "custom" if needs_custom else OPENING if request.grade else "all"
         names: list[str] = []
         for typed in (usual if request.preset is None else request.preset).split(","):
-            name = match_name(typed, [*EXPERIMENTS, "all"], "experiment", "--experiment")
+            name = match_name(typed, [*EXPERIMENTS, "all"], "experiment", worded("--experiment"))
             names += [name] if name != "all" else [OPENING] if request.live else _all_for(request)
         if twice := [name for name in names if names.count(name) > 1]:
-            raise UserError(f"--experiment: '{twice[0]}' is named twice")
+            raise UserError(worded("--experiment: ") + f"'{twice[0]}' is named twice")
         chosen = [EXPERIMENTS[name] for name in names]
         if not request.live:
             return list(chosen)
@@ -80,7 +81,9 @@ class DoorsMode(Mode[DoorsSettings]):
             players = Game.of(condition.settings, condition.agents).players.values()
             if not any(isinstance(player, Bayesian) for player in players):
                 raise UserError(
-                    "--reliability needs an agent that states a probability, such as bayesian"
+                    worded(
+                        "--reliability needs an agent that states a probability, such as bayesian"
+                    )
                 )
 
     def affordable(

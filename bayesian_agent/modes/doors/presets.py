@@ -23,7 +23,7 @@ class Experiment(Preset):
 
 def _ignored_by(name: str) -> dict[str, str]:
     return {
-        setting: f"it is for --experiment {listed(users, 'or')}"
+        setting: f"it is for the experiment {listed(users, 'or')}"
         for setting, users in SPECIAL_SETTINGS.items()
         if name not in users
     }

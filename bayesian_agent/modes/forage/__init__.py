@@ -23,6 +23,7 @@ from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Table
+from bayesian_agent.wording import worded
 
 COMPARED = ("thompson", "ucb", "epsilon", "greedy", "random")
 _FOODS_A_ROW = 6  # the beliefs about this many weigh about as much as a row
@@ -86,7 +87,7 @@ class Forage(Mode[ForageSettings]):
 
     def completed(self, given: Mapping[str, Given], request: Request) -> Mapping[str, Given]:
         """Homework meets a shuffled table, so that copying the table does not pay."""
-        return {"truth": Given("shuffled", "--grade"), **given} if request.grade else given
+        return {"truth": Given("shuffled", worded("--grade")), **given} if request.grade else given
 
     def column(
         self, name: str, typed: Any, settings: ForageSettings, request: Request

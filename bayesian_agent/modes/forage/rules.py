@@ -7,6 +7,7 @@ from bayesian_agent.modes.forage.model.families import FAMILIES, by_food
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.simulation import Strategy, is_planner, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.wording import worded
 
 
 def refuse_conflicts(settings: ForageSettings, agents: Collection[Strategy]) -> None:
@@ -21,12 +22,12 @@ def _conflicts(s: ForageSettings, agents: Collection[Strategy]) -> Iterator[tupl
     yield (
         needed not in (None, s.meal),
         f"belief={s.belief} can only learn from {needed} meals, and these are {s.meal}. "
-        f"Add --set meal={needed}, or use --belief normal.",
+        + worded(f"Add --set meal={needed}, or use --belief normal."),
     )
     drawn = s.truth == "drawn"
     yield (
         s.chances and s.meal != "risky" and not drawn,
-        "chances needs meal=risky, as in --world coins.",
+        worded("chances needs meal=risky, as in --world coins."),
     )
     yield (
         s.meal == "risky" and s.safe_energy - s.toxic_energy < 1e-6,

@@ -33,6 +33,7 @@ from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
 from bayesian_agent.study.tables import Row, Table
+from bayesian_agent.wording import worded
 
 _USUAL_AGENTS = {"per-run": tuple(AGENTS), "recovery": ("naive",)}
 _CONFIGURABLE = ("runs", *(f"walker.{name}" for name in WALKER_HABITS))
@@ -77,9 +78,11 @@ class Restaurant(Mode[RestaurantSettings]):
 
     def check(self, condition: Condition[RestaurantSettings], request: Request) -> None:
         if not condition.agents and request.run is not None and not request.live:
-            raise UserError("--run picks one simulated walk, so it needs --agent")
+            raise UserError(worded("--run picks one simulated walk, so it needs --agent"))
         if not condition.agents and "seed" in condition.swept:
-            raise UserError("--sweep: only a simulated walker uses the seed, so it needs --agent")
+            raise UserError(
+                worded("--sweep: only a simulated walker uses the seed, so it needs --agent")
+            )
         settings = condition.settings
         _ = settings.town if condition.agents else settings.walks
         if any(name.startswith("walker.") for name in settings.given):
@@ -91,23 +94,33 @@ class Restaurant(Mode[RestaurantSettings]):
         names = full_names(condition.settings.place_names)
         if not condition.agents:
             simulated = [name for name in names if name.startswith(("walker.", "runs"))]
-            unused = dict.fromkeys(simulated, "it is for a simulated walker, so it needs --agent")
+            unused = dict.fromkeys(
+                simulated, worded("it is for a simulated walker, so it needs --agent")
+            )
             if all(walk.closed is not None for walk in condition.settings.moves):
-                unused["closed"] = "no observed walk uses the world's list. Give --moves too."
+                unused["closed"] = worded(
+                    "no observed walk uses the world's list. Give --moves too."
+                )
             return unused
-        unused = {"moves": "a simulated walker makes its own moves. Drop --agent to analyse these."}
+        unused = {
+            "moves": worded(
+                "a simulated walker makes its own moves. Drop --agent to analyse these."
+            )
+        }
         if request.rows != "recovery":
-            why = "nothing is inferred about a simulated walker without --recovery"
+            why = worded("nothing is inferred about a simulated walker without --recovery")
             unused |= {name: why for name in names if name.startswith("prior.")}
         if list(condition.agents) == ["optimal"]:
-            unused["walker.discount"] = "the optimal walker does not discount. Try --agent naive."
+            unused["walker.discount"] = worded(
+                "the optimal walker does not discount. Try --agent naive."
+            )
         if request.rows == "per-step":
-            unused["runs"] = "--per-step follows one walk. Choose which with --run."
+            unused["runs"] = worded("--per-step follows one walk. Choose which with --run.")
         return unused
 
     def listing(self, study: Study[RestaurantSettings]) -> list[Table]:
         others = [("all", "The first ten"), ("FILE.toml", "A town of your own")]
-        return [Table("--scenario also takes", ("scenario", "what it is"), others)]
+        return [Table(worded("--scenario also takes"), ("scenario", "what it is"), others)]
 
     def beneath(self, request: Request) -> Mapping[str, Any]:
         if holds_scenarios(request):

@@ -18,6 +18,7 @@ from bayesian_agent.modes.restaurant.model.prior import (
 )
 from bayesian_agent.settings import Given
 from bayesian_agent.text import spelled
+from bayesian_agent.wording import worded
 
 AGENTS = {
     "naive": "discounts the future, and expects to keep to today's plan",
@@ -106,12 +107,15 @@ def with_walker(given: Mapping[str, Given], within_prior: bool = False) -> Mappi
 
 
 def read_walker(given: Mapping[str, Given], places: Sequence[str]) -> KnownWalker:
-    walker = read_prior({**given, "walker.planner": Given("naive", "--agent")}, places, "walker")
+    walker = read_prior(
+        {**given, "walker.planner": Given("naive", worded("--agent"))}, places, "walker"
+    )
     for name in walker.varying:
         refuse(
             given[f"walker.{name}"].source,
-            f"a walker has one value of {name}. Use --sweep to try several, "
-            f"or prior.{name} for the observer's prior.",
+            f"a walker has one value of {name}. "
+            + worded("Use --sweep to try several, ")
+            + f"or prior.{name} for the observer's prior.",
         )
     values = {name: each.values[0] for name, each in walker.parameters.items()}
     traits = walker.traits(values)

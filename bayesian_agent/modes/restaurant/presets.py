@@ -15,6 +15,7 @@ from bayesian_agent.modes.restaurant.typed import FILE_ONLY, spellings
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Preset
+from bayesian_agent.wording import worded
 
 FORMAT = 1  # a file that does not say is in format 1, which every release must go on reading
 
@@ -41,7 +42,7 @@ def named(typed: str | None) -> list[Preset]:
     typed = SHIPPED[0] if typed is None else typed
     if Path(typed).suffix or Path(typed).name != typed:
         return [_read_file(Path(typed), str(Path(typed)))]
-    name = match_name(typed, [*SHIPPED, "all"], "scenario", "--scenario")
+    name = match_name(typed, [*SHIPPED, "all"], "scenario", worded("--scenario"))
     return list(map(shipped, CHAPTER if name == "all" else [name]))
 
 

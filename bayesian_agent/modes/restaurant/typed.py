@@ -21,6 +21,7 @@ from bayesian_agent.modes.restaurant.model.prior import (
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.text import canonical, spelled
+from bayesian_agent.wording import worded
 
 FILE_ONLY = ("scenario", "title", "map", "places", "summaries")
 
@@ -40,9 +41,11 @@ def spellings(places: Given, role: str) -> dict[str, str]:
 
 def full_name(typed: str, option: str, places: Given, role: str) -> str:
     if canonical(typed) in FILE_ONLY:
-        raise UserError(f"{option} {typed}: only a scenario file can give this. Use --scenario.")
+        raise UserError(
+            f"{option} {typed}: " + worded("only a scenario file can give this. Use --scenario.")
+        )
     if role == "walker" and canonical(typed) == "planner":
-        raise UserError(f"{option} {typed}: choose a walker's planner with --agent")
+        raise UserError(f"{option} {typed}: " + worded("choose a walker's planner with --agent"))
     names = spellings(places, role)
     return names[match_name(typed, names, "setting", option)]
 
@@ -51,9 +54,9 @@ def as_in_a_file(given: Mapping[str, Given], request: Request) -> dict[str, Give
     """With each value as a scenario file would hold it, and each source a whole address."""
     located = dict(given)
     for name, (value, source) in given.items():
-        if source in ("--set", "--sweep"):
-            has_option = source == "--set" and name in ("moves", "runs")
-            source = f"--{name}" if has_option else f"{source} {name}"
+        if source in (worded("--set"), worded("--sweep")):
+            has_option = source == worded("--set") and name in ("moves", "runs")
+            source = worded(f"--{name}") if has_option else f"{source} {name}"
             read = {"moves": _walks, "closed": _places}.get(name, _value)
             located[name] = Given(read(value, source), source)
         elif source == request.config_source:

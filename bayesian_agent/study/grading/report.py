@@ -19,6 +19,7 @@ from bayesian_agent.study.mode import Marks, Rubric, Study
 from bayesian_agent.study.result import Result, check_row_count
 from bayesian_agent.study.tables import Row, Table, fields_of
 from bayesian_agent.text import canonical, counted, listed
+from bayesian_agent.wording import worded
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -80,10 +81,12 @@ def _checked(study: Study[Any]) -> tuple[Rubric[Any], Study[Any]]:
     """The study with just one condition: as on the screen, the one that its preset features."""
     mode, request, preset = study.mode, study.request, study.conditions[0].preset
     if not mode.rubric:
-        raise UserError(f"--grade is not for {request.mode}, which runs no agents of your own")
+        raise UserError(
+            worded(f"--grade is not for {request.mode}, which runs no agents of your own")
+        )
     for applies, what in (
-        (request.sweep, "--sweep"),
-        (request.rows != "summary", f"--{request.rows}"),
+        (request.sweep, worded("--sweep")),
+        (request.rows != "summary", worded(f"--{request.rows}")),
         (len(study.records) > 1, f"more than one {mode.preset_kind}"),
         (
             len(study.conditions) > 1 and preset.swept in set(map(canonical, request.changes)),
@@ -91,7 +94,9 @@ def _checked(study: Study[Any]) -> tuple[Rubric[Any], Study[Any]]:
         ),
     ):
         if applies:
-            raise UserError(f"--grade gives one row a student, so it does not go with {what}")
+            raise UserError(
+                worded("--grade gives one row a student, so it does not go with ") + what
+            )
     if study.workers.executor:
         raise UserError("grade starts a process for each student, so give jobs, not an executor")
     featured = [

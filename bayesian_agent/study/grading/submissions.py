@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.study.grading.outcome import Ungradable
+from bayesian_agent.wording import worded
 
 MOST_STUDENTS = 1000
 MOST_FILES = 1000
@@ -87,16 +88,20 @@ def read_folder(folder: Path) -> tuple[list[Submission], list[str]]:
         entries = sorted(each for each in folder.iterdir() if not _is_clutter(each))
     except OSError as error:
         advice = " Unzip it first." if folder.suffix.lower() == ".zip" else ""
-        raise UserError(f"--grade: cannot open {folder}: {error.strerror}.{advice}") from None
+        raise UserError(
+            worded("--grade: ") + f"cannot open {folder}: {error.strerror}.{advice}"
+        ) from None
     names = {
         each: each.name if os.path.isdir(each) else each.stem
         for each in entries
         if os.path.isdir(each) or _is_python(each)
     }
     if not names:
-        raise UserError(f"--grade: {folder} holds no .py file and no subfolder")
+        raise UserError(worded("--grade: ") + f"{folder} holds no .py file and no subfolder")
     if len(names) > MOST_STUDENTS:
-        raise UserError(f"--grade: {len(names):,} students pass the limit of {MOST_STUDENTS:,}")
+        raise UserError(
+            worded("--grade: ") + f"{len(names):,} students pass the limit of {MOST_STUDENTS:,}"
+        )
     loose, uses = list(filter(os.path.isfile, entries)), Counter(names.values())
     submissions = [
         Submission(name if uses[name] == 1 else path.name, path, loose)

@@ -24,6 +24,7 @@ from bayesian_agent.study.plan import plan
 from bayesian_agent.study.play_files import Play, choices_in, is_play, read_play
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import canonical, counted, listed
+from bayesian_agent.wording import worded
 
 MOST_FILES = 10_000
 MOST_GAMES = 200
@@ -64,7 +65,7 @@ class Sources:
     @classmethod
     def read(cls, mode: Mode[Any], request: Request) -> "Sources":
         if mode.observing is None:
-            raise UserError(f"--observe is not for {request.mode}")
+            raise UserError(worded(f"--observe is not for {request.mode}"))
         _refuse_pointless(request)
         sources, root = cls(mode, request), Path(os.path.expanduser(request.observe or ""))
         plays = {}
@@ -124,7 +125,7 @@ class Sources:
         if preset is None and named and named in mode.presets:
             preset = named
         elif preset is None and named and observing.preset is None:
-            option = f"--{mode.preset_kind}"
+            option = worded(f"--{mode.preset_kind}")
             sheet.refuse(row, f"'{named[:40]}' is not built in, so give its file with {option}")
         swept = {name: told[name] for name in observing.swept if told.get(name)}
         if told.get("swept") in observing.swept:
@@ -149,7 +150,8 @@ class Sources:
         if others and len(others) == len(plays) and not self.sittings:
             path, play = next(iter(others.items()))
             raise UserError(
-                f"{path} is a play of {play.request.mode}. Add --mode {play.request.mode}."
+                f"{path} is a play of {play.request.mode}. "
+                + worded(f"Add --mode {play.request.mode}.", f"Call {play.request.mode}().")
             )
         kept: dict[str, list[Path]] = defaultdict(list)
         repeated = []
@@ -171,7 +173,9 @@ class Sources:
         assert self.mode.observing
         source, kind = play.request.config_source, self.mode.preset_kind
         if canonical(self.request.preset or "") not in ("", canonical(play.request.preset or "")):
-            raise UserError(f"{source} holds its own {kind}, so --{kind} cannot replace it")
+            raise UserError(
+                f"{source} holds its own {kind}, so " + worded(f"--{kind} cannot replace it")
+            )
         built_in = tuple(agent for agent in play.request.agents if agent in self.mode.agents)
         changes = {**play.request.changes, **self.request.changes}
         asked = replace(play.request, agents=built_in, changes=changes)
@@ -199,9 +203,9 @@ class Sources:
             study = plan(mode, replace(asked, live=True, inherited=unchecked))
             [condition] = study.conditions
             for typed in self.request.changes:
-                name = mode.setting_name(typed, "--set", condition.preset, study.request)
+                name = mode.setting_name(typed, worded("--set"), condition.preset, study.request)
                 if not any(fnmatchcase(name, pattern) for pattern in observing.reads):
-                    raise UserError(f"'{typed}' has no effect with --observe")
+                    raise UserError(f"'{typed}' " + worded("has no effect with --observe"))
             model = observing.model(condition.settings)
             self._games[key] = Game(condition.preset.name, study.settings, model)
         return self._games[key]
@@ -239,16 +243,16 @@ def _open_play(path: Path) -> Play:
 
 def _refuse_pointless(request: Request) -> None:
     if not request.observe:
-        raise UserError("--observe needs a path: a CSV file, a saved play or a folder")
+        raise UserError(worded("--observe needs a path: a CSV file, a saved play or a folder"))
     given = {
-        "--agent": request.agents,
-        "--run": request.run is not None,
-        "--sweep": request.sweep,
-        f"--{request.rows}": request.rows != "summary",
+        worded("--agent"): request.agents,
+        worded("--run"): request.run is not None,
+        worded("--sweep"): request.sweep,
+        worded(f"--{request.rows}"): request.rows != "summary",
         f"--config {request.config_source}": request.replay,
     }
     if pointless := [option for option, is_given in given.items() if is_given]:
-        raise UserError(f"--observe does not go with {listed(pointless, 'or')}")
+        raise UserError(worded("--observe does not go with ") + listed(pointless, "or"))
 
 
 def _check_order(sheet: Spreadsheet, rows: Sequence[int]) -> None:

@@ -23,6 +23,7 @@ from bayesian_agent.modes.forage.model.messages import Meals, Outcome
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.observer import ChoiceModel, Choices, Column, Hypotheses, with_lapses
 from bayesian_agent.text import canonical, counted, listed
+from bayesian_agent.wording import worded
 
 COLUMNS = (
     Column(("round", "run", "block", "game")),
@@ -118,7 +119,8 @@ class ForageChoiceModel(ChoiceModel):
         if rounds >= 10 and not 1 / 4 < found / expected < 4:
             doubts.append(
                 f"Rewards lie about {found:.3g} from the prior's mean, where this game expects "
-                f"{expected:.3g}. If they played another, describe it with --world or --set."
+                f"{expected:.3g}. If they played another, describe it "
+                + worded("with --world or --set.")
             )
         return doubts
 
@@ -167,7 +169,8 @@ class ForageChoiceModel(ChoiceModel):
                     index,
                     f"'{typed[:40]}' is one choice too many: round {label} already has "
                     f"{listed([f'{each[:20]!r}' for each in known][:12])}, and the game has "
-                    f"{counted(self.foods, 'food')}. If it had more, give --set arms=N or --world.",
+                    f"{counted(self.foods, 'food')}. "
+                    + worded("If it had more, give --set arms=N or --world."),
                 )
             chosen.append(known.setdefault(food, len(known)))
         return chosen
@@ -200,5 +203,5 @@ def _check_observable(settings: ForageSettings) -> None:
     if is_told and noise_varies and settings.truth != "fixed":
         raise UserError(
             "the foods' noise differs from round to round here, and choices do not record it. "
-            "Say what a player assumes, with --set noise_sd=1."
+            + worded("Say what a player assumes, with --set noise_sd=1.")
         )

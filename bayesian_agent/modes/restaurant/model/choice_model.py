@@ -13,6 +13,7 @@ from bayesian_agent.modes.restaurant.model.likelihood import Likelihood
 from bayesian_agent.modes.restaurant.model.prior import Block
 from bayesian_agent.modes.restaurant.model.town import STEPS, Turn
 from bayesian_agent.observer import ChoiceModel, Choices, Column, Hypotheses
+from bayesian_agent.wording import worded
 
 COLUMNS = (Column(("moves", "path", "walk")),)
 SETTINGS = ("prior.*", "closed", "start", "total_time", "no_reverse")
@@ -27,7 +28,8 @@ class RestaurantChoiceModel(ChoiceModel):
         if prior.size > MOST_HYPOTHESES:
             raise UserError(
                 f"the prior has {prior.size:,} hypotheses, and for a class the limit is "
-                f"{MOST_HYPOTHESES:,}. Give it fewer values, or take one walker with --moves."
+                f"{MOST_HYPOTHESES:,}. "
+                + worded("Give it fewer values, or take one walker with --moves.")
             )
         town = model.town
         if too_large := town.too_large():

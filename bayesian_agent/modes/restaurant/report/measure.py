@@ -26,6 +26,7 @@ from bayesian_agent.study.mode import Condition, Study
 from bayesian_agent.study.progress import advance
 from bayesian_agent.study.tables import Row
 from bayesian_agent.study.workers import Job, Workers
+from bayesian_agent.wording import worded
 
 MOST_COST = 5 * 10**10
 MOST_STEPS = 10_000
@@ -175,7 +176,9 @@ def _stages(settings: RestaurantSettings, request: Request) -> list[Counts]:
             counts.update(on_a_day(closed, dict.fromkeys(turns, walk.times)))
         return [counts]
     if (count := sum(len(walk.moves) * walk.times for walk in settings.moves)) > MOST_STEPS:
-        cause = f"--per-step follows up to {MOST_STEPS:,} moves, and these walks have {count:,}"
+        cause = worded(
+            f"--per-step follows up to {MOST_STEPS:,} moves, and these walks have {count:,}"
+        )
         settings.refuse("moves", cause)
     return [
         {(closed, state, move): 1}
