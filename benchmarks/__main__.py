@@ -1,4 +1,7 @@
-"""Time everything, or the parts named: `uv run --group peers python -m benchmarks [forage ...]`."""
+"""Time everything, or the parts named:
+
+uv run --group peers --extra gym python -m benchmarks [forage ...]
+"""
 
 import argparse
 from importlib import import_module
@@ -14,6 +17,7 @@ PARTS = (
     "restaurant",
     "observer",
     "grading",
+    "gym",
 )
 
 

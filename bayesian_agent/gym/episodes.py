@@ -1,0 +1,80 @@
+"""What both environments share: settings checked as a batch's are, and a run for each episode."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Any, Generic
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes import load
+from bayesian_agent.request import Request
+from bayesian_agent.study.mode import S
+from bayesian_agent.study.plan import plan
+from bayesian_agent.wording import in_keywords
+
+Observation = dict[str, Any]
+Info = dict[str, Any]
+Transition = tuple[Observation, float, bool, bool, Info]  # with reward, terminated and truncated
+
+
+class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
+    """`reset(seed=s)` starts run 0 of that seed, and each later `reset()` the next run."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 10}  # noqa: RUF012
+
+    def __init__(self, request: Request, render_mode: str | None) -> None:
+        if {"seed", "run"} & request.changes.keys():
+            raise UserError("the seed and the run go to reset(seed=1, options={'run': 0})")
+        with in_keywords():
+            [condition] = plan(load(request.mode), request).conditions
+        self.settings: S = condition.settings
+        self.render_mode = render_mode and match_name(render_mode, ["ansi"], "render_mode")
+        self._agents, self._request = condition.agents, request
+        self._is_over = True
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, Info]:
+        super().reset(seed=seed)
+        last = self._request
+        if seed is not None:
+            run = 0
+        elif last.run is None:  # never seeded, so each of several environments gets its own
+            seed, run = int(self.np_random.integers(2**63)), 0
+        else:
+            seed, run = last.seed, last.run + 1
+        for name, value in (options or {}).items():
+            match_name(name, ["run"], "option of reset")
+            run = np.asarray(value).tolist()
+        self._request = replace(last, seed=seed, run=run)  # which checks both
+        self._is_over = False
+        return self._start(seed, range(run, run + 1)), {"seed": seed, "run": run}
+
+    def step(self, action: Any) -> Transition:
+        if self._is_over:
+            raise ResetNeeded("no episode is under way. Call reset().")
+        if not self.action_space.contains(action):
+            raise UserError(f"the action must be in {self.action_space}, not {action!r}")
+        transition = self._act(int(action))
+        _, _, terminated, truncated, _ = transition
+        self._is_over = terminated or truncated
+        return transition
+
+    def render(self) -> Any:
+        if self._request.run is None:
+            raise ResetNeeded("there is nothing to show yet. Call reset().")
+        if not self.render_mode:
+            return gymnasium.logger.warn('to render, give render_mode="ansi" to gymnasium.make')
+        return "\n".join(self._lines()) + "\n"
+
+    @abstractmethod
+    def _start(self, seed: int, runs: range) -> Observation: ...
+
+    @abstractmethod
+    def _act(self, action: int) -> Transition: ...
+
+    @abstractmethod
+    def _lines(self) -> list[str]: ...

@@ -1,0 +1,150 @@
+"""The forager's worlds, with an outside agent in the first seat."""
+
+from collections.abc import Sequence
+from string import ascii_letters
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from bayesian_agent.choice import NOTHING
+from bayesian_agent.gym.episodes import Episodes, Info, Observation, Transition
+from bayesian_agent.modes.forage.model.messages import Decision, Outcome, Reason
+from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.modes.forage.model.terrain import MOVES, terrain_of
+from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.request import Request
+from bayesian_agent.text import printable
+
+# An action on the grid is a move, plus EAT to eat what lies where the move ends.
+ACTIONS = (*MOVES, "stay")
+EAT = len(ACTIONS)
+# A cell of the view. A food is FIRST_FOOD plus its kind.
+EMPTY, WALL, FIRST_FOOD = 0, 1, 2
+
+_ME = 0  # the outside agent's body
+_MOST_ENERGY = 1e15  # beyond what the limits on the settings allow
+
+
+class ForageEnv(Episodes[ForageSettings]):
+    """Where a world has more foragers, they are the `others`, each in turn."""
+
+    def __init__(
+        self,
+        render_mode: str | None = None,
+        world: str | None = None,
+        others: str | Sequence[Any] = "thompson",
+        **settings: Any,
+    ) -> None:
+        agents = tuple(others.split(",") if isinstance(others, str) else others)
+        request = Request("forage", agents=agents, preset=world, changes=settings)
+        super().__init__(request, render_mode)
+        self.foods = [food.name for food in self.settings.kinds]
+        observed: dict[str, spaces.Space[Any]] = {
+            "context": spaces.Discrete(2),
+            "energy": spaces.Box(-_MOST_ENERGY, _MOST_ENERGY, (1,), np.float32),
+            "steps_left": spaces.Box(0, self.settings.steps, (1,), np.float32),
+        }
+        if self.settings.grid:
+            terrain = self._terrain = terrain_of(self.settings)
+            self._reach = min(self.settings.sight, max(terrain.width, terrain.height))
+            ground = np.where(terrain.cell_at[:-1, :-1] >= 0, EMPTY, WALL)
+            self._ground = np.pad(ground, self._reach, constant_values=WALL).astype(np.int64)
+            cells = np.full([2 * self._reach + 1] * 2, FIRST_FOOD + len(self.foods))
+            observed["view"] = spaces.MultiDiscrete(cells)
+            observed["position"] = spaces.MultiDiscrete([terrain.width, terrain.height])
+        self.observation_space = spaces.Dict(observed)
+        self.action_space = spaces.Discrete(2 * EAT if self.settings.grid else len(self.foods))
+
+    def _start(self, seed: int, runs: range) -> Observation:
+        self._simulation = Simulation(self.settings, list(self._agents.values()), seed, runs)
+        self._info: Info = {"food": NOTHING, "meal": 0.0}
+        return self._observe()
+
+    def _act(self, action: int) -> Transition:
+        simulation, settings = self._simulation, self.settings
+        outcome = simulation.world.act(self._decision(action), self._now)
+        if settings.seats > 1:
+            simulation.agent.learn(outcome)
+        self._info = self._what_happened(outcome)
+        reward = self._info["meal"] - settings.step_cost * settings.grid
+        seat_was_freed = outcome.births is not None and _ME in outcome.births.body
+        died = seat_was_freed or not simulation.foragers.alive[_ME]
+        out_of_time = simulation.foragers.tick == settings.steps
+        return self._observe(), reward, died, out_of_time and not died, dict(self._info)
+
+    def _decision(self, action: int) -> Decision:
+        """What the others decide, with the action in the first seat."""
+        offer, seats = self._offer, self.settings.seats
+        if seats > 1:
+            decision = self._simulation.agent.decide(offer, self._now)
+        else:
+            decision = Decision(np.full(1, NOTHING), False, lambda _: Reason(None, []))
+        if not self.settings.grid:
+            eats, cell = True, action  # each food has a plate, which stands in for a cell
+        else:
+            eats, cell = action >= EAT, self._cell_after(action % EAT)
+            if decision.step is None:
+                decision.step = np.full(seats, NOTHING)
+            decision.step[_ME] = cell
+        there = ((offer.body == _ME) & (offer.cell == cell)).nonzero()[0]
+        decision.entry[_ME] = there[0] if eats and len(there) else NOTHING
+        return decision
+
+    def _cell_after(self, move: int) -> int:
+        """A step into a wall leaves it where it is."""
+        here = self._simulation.foragers.cell[_ME]
+        there = self._terrain.beside[move, here] if move < len(MOVES) else here
+        return int(there if there >= 0 else here)
+
+    def _what_happened(self, outcome: Outcome) -> Info:
+        info: Info = {"food": NOTHING, "meal": 0.0}
+        if meals := outcome.meals:
+            for mine in (meals.body == _ME).nonzero()[0]:
+                info = {"food": int(meals.kind[mine]), "meal": float(meals.energy[mine])}
+        if (regret := self._simulation.world.regret()) is not None:
+            info["regret"] = float(regret[_ME])
+        return info
+
+    def _observe(self) -> Observation:
+        simulation = self._simulation
+        tick = simulation.foragers.tick
+        self._now = simulation.draws.at(tick + 1)
+        offer = self._offer = simulation.world.observe(self._now)
+        status = offer.status
+        observation: Observation = {
+            "context": np.int64(0 if status.context is None else status.context[_ME]),
+            "energy": np.array([status.energy[_ME]], np.float32),
+            "steps_left": np.array([self.settings.steps - tick], np.float32),
+        }
+        if self.settings.grid:
+            terrain, reach, mine = self._terrain, self._reach, offer.body == _ME
+            x, y = int(terrain.x[status.cell[_ME]]), int(terrain.y[status.cell[_ME]])
+            view = self._ground[y : y + 2 * reach + 1, x : x + 2 * reach + 1].copy()
+            seen = offer.cell[mine]
+            rows = terrain.y[seen] + np.intp(reach - y)
+            columns = terrain.x[seen] + np.intp(reach - x)
+            view[rows, columns] = FIRST_FOOD + offer.kind[mine]
+            observation |= {"view": view, "position": np.array([x, y], np.int64)}
+        return observation
+
+    def _lines(self) -> list[str]:
+        foragers, food = self._simulation.foragers, self._info["food"]
+        status = f"Step {foragers.tick} of {self.settings.steps}, energy {foragers.energy[_ME]:.1f}"
+        if food != NOTHING:
+            status += f", ate {printable(self.foods[food])} for {self._info['meal']:+.1f}"
+        if not self.settings.grid:
+            return [status, *(f"{n:>3} {printable(name)}" for n, name in enumerate(self.foods))]
+        return [status, *self._map()]
+
+    def _map(self) -> list[str]:
+        """The whole world: a letter for each kind of food, @ for the agent and & for the others."""
+        terrain, foragers = self._terrain, self._simulation.foragers
+        marks = {
+            cell: ascii_letters[kind] if kind < len(ascii_letters) else "*"
+            for cell, kind in self._simulation.world.foods()
+        }
+        marks |= dict.fromkeys(foragers.cell[foragers.alive].tolist(), "&")
+        marks |= {int(foragers.cell[_ME]): "@", -1: "#"}
+        rows = terrain.cell_at[:-1, :-1].tolist()
+        return ["".join(marks.get(cell, ".") for cell in row) for row in rows]

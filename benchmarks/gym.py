@@ -1,0 +1,32 @@
+"""The Gymnasium environments, as `gymnasium.make` wraps them: random actions, resets included."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from benchmarks.timing import Figure, cpu_seconds
+
+STEPS = 5000
+
+
+def rate(name: str, **settings: Any) -> float:
+    env = gymnasium.make(f"bayesian_agent.gym:bayesian_agent/{name}", **settings)
+    actions = np.random.default_rng(0).integers(env.action_space.n, size=STEPS)
+
+    def play() -> None:
+        env.reset(seed=0)
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+
+    return STEPS / cpu_seconds(play, 3)
+
+
+def measure() -> Iterator[Figure]:
+    for world in ("meadow", "maze", "crowd", "testbed"):
+        yield f"Forage-v0, {world}", rate("Forage-v0", world=world), "steps/s"
+    yield "Doors-v0, ten free hints and a door", rate("Doors-v0"), "steps/s"
+    yield "Doors-v0, hint_cost=0.05", rate("Doors-v0", hint_cost=0.05), "steps/s"
