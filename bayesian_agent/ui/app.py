@@ -129,10 +129,13 @@ class App:
         if session.zoom:
             zoom = replace(session.zoom, truth=session.truth)
             player.show.close_up(player.frame.state, body, zoom)
+        elif session.shows_learner and player.by_hand:
+            # Below the view where there is room, and otherwise over its last rows.
+            above = body.region(0, 0, height=max(body.height - session.learner.height, LEAST_HEIGHT))
+            player.show.view(player.frame.state, above, session.truth, player.by_hand)
+            session.learner.draw(body, player.played)
         else:
             player.show.view(player.frame.state, body, session.truth, player.by_hand)
-            if session.shows_learner and player.by_hand:
-                session.learner.draw(body, player.played)
 
     def _is_watched(self) -> bool:
         return self._has_room and not self.session.panel

@@ -26,6 +26,8 @@ class Learner:
             raise UserError("This mode does not weigh your choices.")
         self._observing = about.study.mode.observing
         self._model = self._observing.model(about.study.conditions[0].settings)
+        self._prior = self._model.hypotheses.prior
+        self.height = len(self._prior.kinds) + 3
         self._weighed: tuple[Answer, ...] = ()
         self._log_likelihood: Floats = np.zeros(len(self._model.hypotheses.kind))
 
@@ -43,11 +45,10 @@ class Learner:
         return self._model.hypotheses.verdict(self._log_likelihood)
 
     def draw(self, canvas: Canvas, played: Played) -> None:
-        """Over the last rows of the view, which stays in play above."""
+        """In the canvas's last rows."""
         verdict = self.verdict(played)
         made = sum(bool(answer.seen) for answer in played.by_hand)
-        height = len(verdict.kinds) + 3
-        canvas = canvas.region(0, canvas.height - height, height=height)
+        canvas = canvas.region(0, canvas.height - self.height, height=self.height)
         canvas.clear()
         title = f"What kind of learner are you? After {counted(made, 'choice')}"
         inside = box(canvas, title, "cyan")
@@ -57,6 +58,7 @@ class Learner:
             inside.put(1, y, kind, style)
             figure = f" {chance:4.0%}  "
             bars = bar(chance, _BAR_ROOM, "·")
-            inside.line(1 + _NAME_ROOM, y, (bars, "cyan"), (figure, style), about)
+            words = about if self._prior.kinds[kind] else "ruled out by the prior"
+            inside.line(1 + _NAME_ROOM, y, (bars, "cyan"), (figure, style), words)
         words = reading(verdict) if made else "This is the prior. Each choice moves the bars."
         inside.put(1, inside.height - 1, words, "bold")

@@ -45,7 +45,7 @@ class Restaurant(Mode[RestaurantSettings]):
     agents = AGENTS
     sweeps_presets = False
     observing = Observing[RestaurantSettings](
-        lambda settings: choice_model.RestaurantChoiceModel(settings.model, AGENTS),
+        lambda settings: choice_model.RestaurantChoiceModel(settings.model),
         choice_model.COLUMNS,
         choice_model.SETTINGS,
     )

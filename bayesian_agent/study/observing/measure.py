@@ -13,7 +13,7 @@ from bayesian_agent.study.observing.sources import Game, Sitting
 from bayesian_agent.study.workers import Job, Workers
 
 MOST_PLAYERS = 20_000
-MOST_COST = 10**7  # in choices between two foods
+MOST_COST = 2 * 10**7  # in choices between two foods
 _COST_AT_ONCE = 50_000
 
 

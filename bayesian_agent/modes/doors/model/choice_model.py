@@ -37,7 +37,7 @@ NOISES = (0.01, 0.03, 0.1, 0.3, 1)
 LAPSES = (0.001, 0.02, 0.1, 0.3)
 KINDS = {
     "counter": "follows the majority of the hints",
-    "tracker": "uses Bayes' rule, with a switch rate of their own",
+    "tracker": "uses Bayes' rule, with some switch rate",
     "last_hint": "follows the last hint",
     "first_hint": "follows the first hint",
 }

@@ -18,12 +18,16 @@ from bayesian_agent.wording import worded
 COLUMNS = (Column(("moves", "path", "walk")),)
 SETTINGS = ("prior.*", "closed", "start", "total_time", "no_reverse")
 
+KINDS = {
+    "naive": "discounts, and expects to keep to a plan",
+    "sophisticated": "discounts, and foresees temptation",
+    "optimal": "does not discount",
+}
 MOST_HYPOTHESES = 200_000
 
 
 class RestaurantChoiceModel(ChoiceModel):
-    def __init__(self, model: Model, kinds: dict[str, str]) -> None:
-        """The kinds are naive, sophisticated, and optimal for either one without discounting."""
+    def __init__(self, model: Model) -> None:
         prior = model.prior
         if prior.size > MOST_HYPOTHESES:
             raise UserError(
@@ -44,8 +48,8 @@ class RestaurantChoiceModel(ChoiceModel):
             if not isinstance(prior.parameters[name].values[0], str)
         }
         self.hypotheses = Hypotheses(
-            kinds,
-            np.concatenate([_kinds_in(block, list(kinds)) for block in self.blocks]),
+            KINDS,
+            np.concatenate([_kinds_in(block) for block in self.blocks]),
             {
                 name: np.concatenate([b.flat(values[b.index(name)]) for b in self.blocks]) * 1.0
                 for name, values in numeric.items()
@@ -84,6 +88,8 @@ class RestaurantChoiceModel(ChoiceModel):
         return counts
 
 
-def _kinds_in(block: Block, kinds: list[str]) -> Ints:
+def _kinds_in(block: Block) -> Ints:
+    """Without discounting, the two planners are one."""
+    kinds = list(KINDS)
     planner = kinds.index("naive" if block.traits.naive else "sophisticated")
     return block.flat(np.where(block.traits.discount == 0, kinds.index("optimal"), planner))
