@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bayesian_agent.api import answer
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.lessons.form import Chart, within
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
+from bayesian_agent.study.result import Result
 from bayesian_agent.study.tables import Row, digits_for, fields_of
 from bayesian_agent.study.workers import Workers
-from bayesian_agent.text import counted, spelled
+from bayesian_agent.text import canonical, counted, spelled
 from bayesian_agent.ui.figure import MOST_DOTS, MOST_LINES, Figure, Point
 
 
 def figure_of(chart: Chart, request: Request) -> Figure:
     kind = match_name(chart.rows, ("summary", *MODES[request.mode].rows), "kind of row", "rows")
-    result = answer(replace(request, rows=kind, sweep=chart.sweep), Workers())
+    asked = replace(request, rows=kind, sweep=chart.sweep)
+    result = _observed(asked) if chart.observe else answer(asked, Workers())
     rows = result.rows
     field = _numeric(chart.field, rows, "field")
     against = chart.against and _numeric(chart.against, rows, "against")
@@ -51,6 +55,20 @@ def facts_of(figure: Figure) -> dict[str, str]:
         f"{point.name} at {spelled(point.x)}" if figure.against else point.name: point.text
         for point in figure.points
     }
+
+
+def _observed(request: Request) -> Result:
+    """What --observe makes of these agents, from their choices alone."""
+    if request.sweep or request.rows != "summary":
+        raise UserError("observe: takes no sweep or rows")
+    kind = "choices" if "choices" in MODES[request.mode].rows else "per-run"
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "choices.csv")
+        path.write_text(answer(replace(request, rows=kind), Workers()).to_csv(), "utf-8")
+        game = {name: each for name, each in request.changes.items() if canonical(name) != "runs"}
+        asked = replace(request, agents=(), changes=game, observe=str(path))
+        result = answer(asked, Workers())
+    return replace(result, rows=[{"agent": row["player"]} | row for row in result.rows])
 
 
 def _numeric(typed: str, rows: Sequence[Row], key: str) -> str:

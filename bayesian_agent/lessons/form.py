@@ -69,6 +69,7 @@ class View(Form):
     event: Annotated[Whole, Field(ge=1, le=FURTHEST)] | None = None
     truth: StrictBool = False
     close_up: StrictBool = False
+    learner: StrictBool = False
     focus: Annotated[Whole, Field(ge=-100, le=100)] = 0
     what_if: Annotated[Whole, Field(ge=-MOST_WHAT_IF, le=MOST_WHAT_IF)] = 0
 
@@ -89,6 +90,7 @@ class Chart(Form):
     labels: Names = ()
     against: str = ""
     percent: StrictBool = False
+    observe: StrictBool = False  # the rows are the observer's, on these agents' choices
 
 
 class Scene(Run, View):

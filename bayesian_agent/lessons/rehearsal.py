@@ -15,6 +15,7 @@ from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
 from bayesian_agent.selectors import agent_name
 from bayesian_agent.text import counted
+from bayesian_agent.ui.learner import Learner
 from bayesian_agent.ui.player import FURTHEST, Player
 from bayesian_agent.ui.show import Zoom
 from bayesian_agent.ui.slides import CARD_ROWS, Card, Moment, Slide, fits_caption, fits_card
@@ -88,9 +89,12 @@ def _slides(scene: Scene, number: int, request: Request, players: dict[str, Play
             with within("by_hand"):
                 played = Player(request, watched.show.for_hand())
         asked, before = _moment(played, scene, scene.by_hand)
-        # Nobody knows yet what the class will do, so an answer is about the agent's own run.
+        # Nobody knows yet what the class will do, so an answer is about the agent's own run,
+        # unless it is the observer's.
         with within("reveal"):
-            answered, after = _moment(watched, _revealed(scene), by_hand=False)
+            view = _revealed(scene)
+            plays_on = scene.by_hand and view.learner
+            answered, after = _moment(played if plays_on else watched, view, plays_on)
         shown = [asked, answered]
         after = after | {f"was.{name}": value for name, value in before.items()}
 
@@ -111,6 +115,10 @@ def _revealed(scene: Scene) -> View:
 def _moment(player: Player, view: View, by_hand: bool) -> tuple[Moment, dict[str, str]]:
     if (view.focus or view.what_if) and not view.close_up:
         raise UserError(f"{'focus' if view.focus else 'what_if'}: needs close_up = true")
+    if view.learner and not by_hand:
+        raise UserError("learner: needs by_hand = true")
+    if view.learner:
+        Learner(player.show.about)  # or say why this game's choices cannot be weighed
     player.by_hand = by_hand
     if by_hand:
         _go(player, 0)
@@ -131,7 +139,7 @@ def _moment(player: Player, view: View, by_hand: bool) -> tuple[Moment, dict[str
             raise UserError(f"step: this run ends at {player.at}")
     zoom = Zoom(view.focus, view.what_if) if view.close_up else None
     facts = dict(player.show.facts(player.frame.state))
-    return Moment(player, player.at, view.truth, zoom, by_hand), facts
+    return Moment(player, player.at, view.truth, zoom, by_hand, view.learner), facts
 
 
 def _go(player: Player, number: int, stop_at_event: bool = False) -> None:

@@ -131,7 +131,9 @@ class App:
             player.show.close_up(player.frame.state, body, zoom)
         elif session.shows_learner and player.by_hand:
             # Below the view where there is room, and otherwise over its last rows.
-            above = body.region(0, 0, height=max(body.height - session.learner.height, LEAST_HEIGHT))
+            above = body.region(
+                0, 0, height=max(body.height - session.learner.height, LEAST_HEIGHT)
+            )
             player.show.view(player.frame.state, above, session.truth, player.by_hand)
             session.learner.draw(body, player.played)
         else:

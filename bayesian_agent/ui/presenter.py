@@ -59,6 +59,9 @@ class Presenter:
         if not isinstance(shows, Moment):
             return
         session.truth, session.zoom = shows.truth, shows.zoom
+        session.shows_learner = shows.learner
+        if revealing and shows.learner:  # the bars are about the moves just made
+            return
         player = shows.player
         if shows.by_hand or player.timeline.moves:
             player = Player(player.request, player.show)

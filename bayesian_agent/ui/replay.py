@@ -1,5 +1,6 @@
 """Making the moves of a play again, with whatever keys and frames the screen has today."""
 
+import math
 from collections import deque
 from typing import cast
 
@@ -40,7 +41,27 @@ def replay(timeline: Timeline, played: Played) -> int:
         raise UserError(
             f"'{choice[:40]}' cannot be played at round {round_number}, step {step}. {cause}"
         )
+    _check_seen(played, timeline)
     return timeline.made - 1
+
+
+def _check_seen(played: Played, timeline: Timeline) -> None:
+    """Otherwise the screen and --observe would tell of two different games."""
+    again = {answer.moment: answer.seen for answer in timeline.answers.values()}
+    for answer in played.answers:
+        for name, was in answer.seen.items():
+            now = again.get(answer.moment, {}).get(name)
+            # Normal draws are single precision, which processors may round differently.
+            are_numbers = isinstance(was, int | float) and isinstance(now, float)
+            if not (
+                math.isclose(was, now or 0, rel_tol=1e-4, abs_tol=1e-3)
+                if are_numbers
+                else was == now
+            ):
+                raise UserError(
+                    f"at round {answer.moment[0]}, step {answer.moment[1]}, the play has {name} "
+                    f"{was!r:.40}, where its seed and settings give {now!r:.40}"
+                )
 
 
 def _move_for(answer: Answer, question: Question) -> Move | None:

@@ -92,7 +92,7 @@ class Session:
 
     def put_on(self, player: Player) -> None:
         """Show this run, in place of the one that its mode had."""
-        self.mode, self.shows_learner = player.request.mode, False
+        self.mode = player.request.mode
         self._players[self.mode] = player
 
     def change(self, **fields: Any) -> None:

@@ -27,6 +27,7 @@ class Moment:
     truth: bool = False
     zoom: Zoom | None = None
     by_hand: bool = False
+    learner: bool = False  # whether the bars of the `o` key are shown
 
 
 @dataclass(frozen=True)

@@ -234,6 +234,7 @@ def test_closing_the_terminal_keeps_the_play(monkeypatch):
         ('"format": 1', '"format": 2', "--config", "newer bayesian-agent"),
         ('"agents": []', '"agents": ["evil.py:A"]', "--config", "never runs code"),
         ('"choice": "2"', '"choice": "7"', "--config", "'7' cannot be played at round 1, step 2"),
+        ('"seed": 5', '"seed": 6', "--config", "round 1, step 1, the play has reward"),
         ('"step": 2', '"step": 1', "--observe", "choice 2 does not come after"),
         ('"reward"', '"points"', "--observe", "choice 1: the reward is missing"),
         ('"seed": 5,', "", "--observe", "damaged play: seed"),

@@ -95,10 +95,9 @@ def _findings(players: Sequence[Observed], summary: Sequence[Row]) -> Iterator[s
     if unclear:
         pairs = Counter(tuple(sorted(sorted(each, key=each.__getitem__)[-2:])) for each in unclear)
         [(pair, count)] = pairs.most_common(1)
-        yield (
-            f"The choices cannot tell for {counted(len(unclear), 'player')}: no kind reaches "
-            f"{CLEAR}. For {count:,} of those, the two most probable are {listed(pair)}."
-        )
+        usual = f" For {count:,} of those, the two most probable are {listed(pair)}." * (count > 1)
+        who = counted(len(unclear), "player")
+        yield f"The choices cannot tell for {who}: no kind reaches {CLEAR}.{usual}"
 
 
 def _guessers(players: Sequence[Observed]) -> Iterator[str]:
