@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from scipy.integrate import quad
 
 import bayesian_agent as ba
+from bayesian_agent.lessons import find_lesson
+from bayesian_agent.lessons.rehearsal import rehearse
 from bayesian_agent.modes.forage.model.highest import chance_of_highest
 
 PLAYERS = {  # hope and spread
@@ -188,3 +190,16 @@ def test_walkers_get_the_restaurants_own_posterior(tmp_path):
         assert row["log_evidence"] == pytest.approx(alone.extras["scenarios"][0]["log_evidence"])
         assert row["optimal"] == pytest.approx(discounts[0])
         assert row["discount"] == pytest.approx(sum(v * p for v, p in discounts.items()))
+
+
+def test_doors_with_a_price_on_hints(tmp_path):
+    games = ba.doors("bayesian", experiment="pay-per-hint", runs=10, rows="per-run")
+    (tmp_path / "doors.csv").write_text(games.to_csv())
+    [row] = ba.doors(observe=tmp_path / "doors.csv").rows
+    assert "" in [game["heard"] for game in games.rows]
+    assert row["choices"] == len(games.rows)
+
+
+def test_the_lesson_quotes_what_the_observer_finds():
+    answers = " ".join(slide.answer for slide in rehearse(find_lesson("learner")))
+    assert "The bonus of ucb is 2 sds, and we infer 2.0." in answers

@@ -37,6 +37,7 @@ def saved(tmp_path):
         CLEAN.replace(",", " , ").replace("-", "\N{MINUS SIGN}"),
         CLEAN.replace("player,round,trial,choice,reward", "Subject,BLOCK,trial,Arm,Points"),
         CLEAN.replace("Zoë,1,3,a", "zoe\u0308 ,1,3,A").replace("2.5", '"2,5"'),
+        CLEAN.replace(",a,", ",é,").replace("3,é", "3,e\u0301"),
         CLEAN.replace("2,1,b", "2,1,red").replace("2,2,b", "2,2,red"),
         CLEAN.replace("Zoë,1,3,a,1.25\n", "") + "Zoë,1,3,a,1.25\n",
     ],

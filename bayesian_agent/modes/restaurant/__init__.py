@@ -48,6 +48,7 @@ class Restaurant(Mode[RestaurantSettings]):
         lambda settings: choice_model.RestaurantChoiceModel(settings.model),
         choice_model.COLUMNS,
         choice_model.SETTINGS,
+        swept=("closed", "total_time", "no_reverse"),
     )
     report = staticmethod(report)
     row_count = staticmethod(row_count)

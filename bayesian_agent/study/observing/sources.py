@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -280,4 +281,4 @@ def _numbered(sheet: Spreadsheet) -> Iterator[tuple[str, list[str]]]:
 
 def _decimal(text: str) -> str:
     """With a point for a decimal comma. A list such as `0.9,0.6` stays as it is."""
-    return text.replace(",", ".") if text.count(",") == 1 and "." not in text else text
+    return text.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", text) else text

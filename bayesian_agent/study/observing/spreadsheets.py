@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -37,7 +38,7 @@ def read_spreadsheet(
     path: Path, needed: Sequence[Column], optional: Collection[str]
 ) -> Spreadsheet:
     """The needed columns, checked, and as text those of the optional ones that it has."""
-    text = read_text(path, LARGEST_FILE)
+    text = unicodedata.normalize("NFC", read_text(path, LARGEST_FILE))
     delimiter, header_line, header = _header(path, text, needed)
     places = {column.names[0]: _place(path, header, column) for column in needed}
     places |= {name: header.index(name) for name in optional if name in header}

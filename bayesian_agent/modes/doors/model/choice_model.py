@@ -102,7 +102,7 @@ class DoorsChoiceModel(ChoiceModel):
     def _read(self, choices: Choices, index: int) -> tuple[str, int]:
         typed, door = choices.columns["heard"][index], choices.columns["door"][index]
         hints = "".join(typed.upper().split())
-        if not hints and getattr(self.settings, "hint_cost", None) is None:
+        if not hints and self.settings.hint_cost is None:
             choices.refuse(index, "the hints heard are missing. Only hint_cost allows none.")
         if hints.strip(LETTERS) or len(hints) > MOST_SIGNALS:
             choices.refuse(
