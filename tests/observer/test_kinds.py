@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 from scipy.integrate import quad
 
 import bayesian_agent as ba
-from bayesian_agent.lessons import find_lesson
-from bayesian_agent.lessons.rehearsal import rehearse
 from bayesian_agent.modes.forage.model.highest import chance_of_highest
 
 PLAYERS = {  # hope and spread
@@ -198,8 +196,3 @@ def test_doors_with_a_price_on_hints(tmp_path):
     [row] = ba.doors(observe=tmp_path / "doors.csv").rows
     assert "" in [game["heard"] for game in games.rows]
     assert row["choices"] == len(games.rows)
-
-
-def test_the_lesson_quotes_what_the_observer_finds():
-    answers = " ".join(slide.answer for slide in rehearse(find_lesson("learner")))
-    assert "The bonus of ucb is 2 sds, and we infer 2.0." in answers

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import bayesian_agent as ba
 from bayesian_agent.api import open_show
 from bayesian_agent.errors import Stopped
+from bayesian_agent.lessons import find_lesson
+from bayesian_agent.lessons.rehearsal import rehearse
 from bayesian_agent.played import Answer, Played
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
@@ -263,3 +265,13 @@ _moments = st.tuples(st.integers(1, 3), st.integers(0, 3))
 def test_moves_read_back_as_they_are_spelled(moves):
     played = Played(tuple(Answer(moment, *moves[moment]) for moment in sorted(moves)), (9, 1))
     assert Played.read(played.spelled()) == played
+
+
+def test_the_lesson_reveals_the_bars_of_the_classs_own_play():
+    session = Session({"forage": Request("forage")}, "forage", open_show)
+    app = App(session, slides=rehearse(find_lesson("learner")))
+    press(app, "pagedown left right left")
+    assert "kind of learner" not in "".join(picture(app))
+    press(app, "pagedown")
+    assert "After 3 choices" in "".join(picture(app))
+    assert "The bonus of ucb is 2 sds, and we infer 2.0." in app.presenter.slides[6].answer
