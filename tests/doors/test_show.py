@@ -54,24 +54,93 @@ def test_the_screen_plays_the_runs_of_the_batch():
     assert [bool(frame.ending) for frame in frames[-2:]] == [False, True]
 
 
-def test_prediction_and_update_are_shown_apart_in_numbers():
+def test_the_close_up_works_the_update_out_and_asks_what_if():
     screen = Screen(changes={"hints": "LR", "p_switch": 0.1})
-    predicted = screen.after("right", "right")
-    assert line(predicted, "▸predict").startswith("▸predict 0.800×0.9 + 0.200×0.1 0.740 0.260")
+    predicted = screen.after("right", "right", "z")
+    assert "0.800×0.9 + 0.200×0.1 = 0.740" in predicted
     assert "their total" not in predicted
     updated = screen.after("right")
-    assert line(updated, " hint") == "hint × chance of hearing right 0.200 0.800"
-    assert line(updated, "▸update").startswith("▸update ÷ their total, 0.356 0.416 0.584")
-    assert "right door: it expected +0.169, against -0.169" in screen.after("right")
-    assert screen.after("left") == updated
+    assert "0.740 × 0.200 = 0.148, and divided by their total, 0.356, that is 0.416" in updated
+    what_if = screen.after(*"]]]]")
+    assert "After 2 hints: 42%" in what_if and "started at 90%?" in what_if
+    (row,) = ba.doors(
+        "bayesian", hints="LR", p_switch=0.1, prior_left=0.9, run=0, rows="per-run"
+    ).rows
+    assert f"After the same 2 hints: {row['p_left']:.0%}" in what_if
+    assert "right: it expected +0.169 there, against -0.169" in screen.after("z", "right")
 
 
 @pytest.mark.parametrize("preset", EXPERIMENTS)
 def test_the_working_on_screen_multiplies_out(preset):
-    for frame in islice(open_show(Request("doors", preset=preset)).frames({}), 40):
-        _, _, predicted, likelihood, after = frame.state.working
-        left, right = (a * b for a, b in zip(predicted, likelihood, strict=True))
-        assert after[0] == pytest.approx(left / (left + right))
+    show = open_show(Request("doors", preset=preset))
+    agents = [agent for frame in islice(show.frames({}), 6) for agent in frame.state.agents]
+    workings = [agent.working for agent in agents if agent.working]
+    assert workings
+    for working in workings:
+        assert working.after[0] == pytest.approx(working.product[0] / sum(working.product))
+
+
+def test_the_screen_pays_for_hints_as_the_batch_does():
+    settings = {"runs": 6, "hint_cost": 0.02, "p_switch": 0.1, "signals": 8}
+    show = open_show(Request("doors", preset="pay-per-hint", changes=settings))
+    games = [frame.state for frame in show.frames({}) if frame.event]
+    rows = ba.doors(experiment="pay-per-hint", rows="per-run", **settings).rows
+    results = [game.agents[agent].result for agent in range(4) for game in games]
+    assert [(each.hints, SIDES[each.door], each.reward) for each in results] == [
+        (len(row["heard"]), row["door"], row["reward"]) for row in rows
+    ]
+
+
+def test_the_class_buys_hints_and_sees_their_worth_one_vote_late():
+    assert "buy a hint +0.735" in Screen(preset="pay-per-hint").after()
+    screen = Screen(preset="pay-per-hint")
+    assert "0.735" not in screen.after("m")
+    assert "buy a hint +0.735" in line(screen.after(" "), "At your last vote")
+    revealed = screen.after(" ", " ", "left", "left")
+    won = "The prize was on the left" in revealed
+    assert ("You earn +0.85." if won else "You earn -1.15.") in revealed
+    assert "bought 20" in line(revealed, "frequentist")
+
+
+def test_listening_has_a_worth_even_where_the_plan_did_not_look():
+    """With one hint left that cannot change its mind, listening is opening less the cost."""
+    changes = {"prior_left": 0.99, "signals": 1, "hint_cost": 0.1}
+    text = Screen(preset="custom", changes=changes).after()
+    assert "open left +0.980" in text and "buy a hint +0.880" in text
+    text = Screen(
+        preset="custom", changes={"hints": "LL", "prior_left": 0.6, "hint_cost": 0.1}
+    ).after("right")
+    assert "open left +0.714" in text and "buy a hint +0.614" in text
+
+
+def test_a_match_ends_with_everyones_score_on_the_games_that_were_voted_in():
+    screen = Screen(preset="e01")
+    screen.after("m", "left", "left", "left", "escape", "n", "right", "m")  # run 1 is not voted in
+    text = screen.after(*["left", "left", "left", " "] * 19)
+    rows = ba.doors(experiment="e01", runs=21, rows="per-run").rows
+    mine = sum(1 if row["prize"] == "left" else -1 for row in rows[:21] if row["run"] != 1)
+    theirs = sum(row["reward"] for row in rows[-21:] if row["run"] != 1)
+    assert f"You earned {mine:+} in 20 games." in text
+    assert f"/20 {theirs:+g}" in line(text, "bayesian ")
+
+
+def test_calibration_ends_on_the_bins_of_the_batch():
+    screen = Screen(preset="calibration", changes={"runs": 130})
+    text = screen.after("end")
+    bins = ba.doors(experiment="calibration", runs=130, rows="reliability").rows
+    static = [row for row in bins if row["agent"] == "bayesian_static"]
+    said, right = (sum(r["count"] * r[n] for r in static) / 130 for n in ("confidence", "accuracy"))
+    assert "130 games so far" in text and f"{said:.0%} sure, {right:.0%} correct" in text
+    assert "83% sure, 83% correct" in screen.after("t")
+    assert "Which door?" in screen.after("m", "left")
+
+
+def test_facts_name_what_the_screen_shows():
+    show = open_show(Request("doors", preset="base-rate", changes={"runs": 1}))
+    *_, last = show.frames({})
+    expected = {"hint": "right", "before_left": "90%", "likelihood_left": "20%", "p_left": "69%"}
+    expected |= {"p_left_from_50": "20%", "door": "left", "frequentist_door": "right"}
+    assert (expected | {"exact_win_rate": "90.0%"}).items() <= show.facts(last.state).items()
 
 
 def test_the_prize_is_hidden_until_the_reveal_unless_asked_for():
@@ -85,11 +154,11 @@ def test_the_class_votes_without_seeing_beliefs_and_is_scored_with_the_agents():
     screen = Screen(preset="e01")
     asked = screen.after("n", "n", "right", "m", "left")  # an early key skips to the question
     assert "Which door?" in asked
-    assert "0.800" not in asked
+    assert "% likely" not in asked and "80%" not in line(asked, "bayesian ")
     assert "Vote with" in screen.after("up").splitlines()[-1]
     revealed = screen.after("left", "left")
     won = "The prize was on the left" in revealed
-    assert line(revealed, "you").startswith("you left ✓ 1/1" if won else "you left ✗ 0/1")
+    assert ("left ✓ 1/1" if won else "left ✗ 0/1") in line(revealed, "you")
     assert "/1 " in line(revealed, "random")  # the agents start level with the class
 
 
@@ -112,14 +181,14 @@ def test_a_setting_changes_only_itself_and_the_request_shows_the_same_again(name
     after = session.player.show.setup
     assert after.names == before.names
     assert [each for each, was in before.settings if getattr(after.settings, each) != was] == [name]
-    assert open_show(session.request).setup == after
+    assert open_show(session.request).setup.settings == after.settings
 
 
 @pytest.mark.parametrize("preset", ["e03", "safe-door", "unknown-sensors"])
 def test_the_scoreboard_ends_on_the_figures_of_the_batch(cli, preset):
     experiment = EXPERIMENTS[preset]
     changes = {"runs": 12, experiment.swept: experiment.featured}
-    text = Screen(preset=preset, seed=3, changes=changes).after("end", size=(120, 40))
+    text = Screen(preset=preset, seed=3, changes=changes).after("end", "t", size=(120, 40))
     rows = ba.doors(experiment=preset, seed=3, **changes).rows
     options = [f"--set={name}={value}" for name, value in changes.items()]
     ran = cli(
@@ -127,17 +196,18 @@ def test_the_scoreboard_ends_on_the_figures_of_the_batch(cli, preset):
     )
     assert json.loads(ran.out)["results"] == rows
     for row in rows:
-        shown = line(text[text.index("P(left)") :], f"{row['agent']} ").split()[-4:]
-        assert shown == [
+        shown = line(text[text.index("thinks") :], f"{row['agent']} ").split()[-4:]
+        assert [each.strip("()") for each in shown] == [
             *(f"{row[name]:.1%}" for name in ("success_rate", "exact_success_rate")),
             *(f"{row[name]:+z.3f}" for name in ("mean_reward", "exact_mean_reward")),
         ]
 
 
-def test_side_by_side_has_the_regret_chart_and_exact_values_at_80x24():
-    text = Screen().after("c", "n", "n")
-    assert "regret" in text
-    assert "83.1%" in line(text, "bayesian ")
+def test_side_by_side_has_the_regret_chart_and_exact_values_on_request_at_80x24():
+    screen = Screen()
+    text = screen.after("c", "n", "n")
+    assert "regret" in text and "83.1%" not in text
+    assert "83.1%" in line(screen.after("t"), "bayesian ")
 
 
 def test_an_impossible_hint_is_explained():
@@ -155,7 +225,9 @@ def test_the_screen_shows_one_condition(fields):
 @given(
     preset=st.sampled_from(list(EXPERIMENTS)),
     agents=st.lists(st.sampled_from([*agent_kinds(), RECENT]), unique=True).map(tuple),
-    keys=st.lists(st.sampled_from([*"ntmacu ", "left", "right", "right", "escape"]), max_size=12),
+    keys=st.lists(
+        st.sampled_from([*"ntmacuz[] ", "down", "left", "right", "right", "escape"]), max_size=12
+    ),
     size=st.tuples(st.integers(80, 220), st.integers(24, 60)),
 )
 def test_any_keys_at_any_size_draw_in_plain_characters(preset, agents, keys, size):
@@ -164,3 +236,5 @@ def test_any_keys_at_any_size_draw_in_plain_characters(preset, agents, keys, siz
         text = screen.after(key, size=size, unicode=False)
         assert text.isascii()
         assert "nan" not in text
+        player = screen.app.session.player
+        assert all(isinstance(fact, str) for fact in player.show.facts(player.frame.state).values())

@@ -199,28 +199,44 @@ def _acting_on(model: Model, selector: Selector, settings: DoorsSettings, told: 
 
 
 class Kind(NamedTuple):
+    gist: str  # for the screen, in 21 characters
     description: str
     build: Callable[[DoorsSettings], Rule]
 
 
 def _trusting(quality: float) -> Kind:
     description = f"Bayes, believing that every hint is right {quality * 100:g}% of the time"
-    return Kind(description, _bayesian(qualities=(quality,), starts=1))
+    gist = f"trusts hints {quality * 100:g}%"
+    return Kind(gist, description, _bayesian(qualities=(quality,), starts=1))
 
 
 _OWN = {
-    "random": Kind("tosses a coin", lambda _: Coin()),
-    "no_update": Kind("follows the first hint", lambda _: FirstHint()),
-    "frequentist": Kind("follows the majority of the hints", lambda _: Majority()),
-    "bayesian": Kind("Bayes with the true model, then the higher expected reward", _bayesian()),
-    "bayesian_static": Kind("Bayes, believing that the prize never moves", _bayesian(p_switch=0)),
+    "random": Kind("tosses a coin", "tosses a coin", lambda _: Coin()),
+    "no_update": Kind("heeds the first hint", "follows the first hint", lambda _: FirstHint()),
+    "frequentist": Kind(
+        "counts the hints", "follows the majority of the hints", lambda _: Majority()
+    ),
+    "bayesian": Kind(
+        "uses Bayes' rule",
+        "Bayes with the true model, then the higher expected reward",
+        _bayesian(),
+    ),
+    "bayesian_static": Kind(
+        "assumes a still prize",
+        "Bayes, believing that the prize never moves",
+        _bayesian(p_switch=0),
+    ),
     "bayesian_agnostic": Kind(
-        "Bayes, believing that the prize is hidden anew for each hint", _bayesian(p_switch=0.5)
+        "heeds the last hint",
+        "Bayes, believing that the prize is hidden anew for each hint",
+        _bayesian(p_switch=0.5),
     ),
     "bayesian_high": _trusting(0.95),
     "bayesian_low": _trusting(0.6),
     "bayesian_average": _trusting(0.775),
-    "bayesian_told": Kind("Bayes, told which sensor starts", _bayesian(told=True, starts=1)),
+    "bayesian_told": Kind(
+        "knows each sensor", "Bayes, told which sensor starts", _bayesian(told=True, starts=1)
+    ),
 }
 
 
@@ -228,7 +244,9 @@ def agent_kind(name: str) -> Kind | None:
     """A built-in agent. A selector's name may give its parameter, as in `ucb=1`."""
     if name in _OWN or not (selector := selector_named(name)):
         return _OWN.get(name)
-    return Kind(f"holds the true belief, and {selector.about}", _bayesian(name))
+    return Kind(
+        f"Bayes, then {name}", f"holds the true belief, and {selector.about}", _bayesian(name)
+    )
 
 
 def agent_kinds(also: Iterable[str] = ()) -> dict[str, Kind]:

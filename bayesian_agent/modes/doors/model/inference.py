@@ -1,5 +1,6 @@
 """Tracking the prize with Bayes' rule: predict where it has moved, then weigh the hint."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -53,6 +54,14 @@ class Model:
             peak = log_weight.max(axis=0)
         log_weight -= peak  # only ratios matter, and small numbers round less
         return Categorical(log_weight)
+
+    def follow(self, hints: Iterable[Ints], first_turn: int = 0) -> list[Categorical]:
+        """One run's belief after each of these hints."""
+        beliefs = [self.prior(1)]
+        for turn, said in enumerate(hints):
+            predicted = self.predict(beliefs[-1]) if turn else beliefs[-1]
+            beliefs.append(self.update(predicted, said, first_turn + turn))
+        return beliefs[1:]
 
     def evidence(self, belief: Categorical, said: Ints, turn: int | Ints) -> Floats:
         """P(hint): how much this belief expects it."""

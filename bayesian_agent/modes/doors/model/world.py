@@ -77,10 +77,7 @@ def follow_script(settings: DoorsSettings) -> list[tuple[Ints, Floats]]:
     """Each of the user's hints as one run, with the true chance of each side at that hint."""
     model = Model.true(settings)
     hints = [np.array([LETTERS.index(letter)]) for letter in settings.hints or ""]
-    beliefs, belief = [], model.prior(1)
-    for turn, said in enumerate(hints):
-        belief = model.update(model.predict(belief) if turn else belief, said, turn)
-        beliefs.append(belief)
+    beliefs = model.follow(hints)
     if settings.hint_cost is not None:
         beliefs = _with_hindsight(model, hints, beliefs)
     return [(said, model.sides(b).probabilities) for said, b in zip(hints, beliefs, strict=True)]

@@ -218,11 +218,15 @@ def _panel(
     if len(values) <= _MOST_TICKS and (roomy or is_log or not to_scale):
         labels = [plots.plain(label[:20]) for label in places]
         axes.set_xticks(
-            list(places.values()), labels, fontsize="small", rotation=0 if roomy else 60
+            list(places.values()),
+            labels,
+            fontsize="small",
+            rotation=0 if roomy and across != "hint_cost" else 60,
         )
     if across == "hint_cost" and score == "mean_reward":
         axes.set_yscale("symlog", linthresh=1, linscale=2)  # paying for every hint dwarfs the rest
         axes.yaxis.set_major_formatter("{x:g}")
+        axes.autoscale_view()
     axes.margins(x=0.07)
     axes.set(xlabel=_LABELS.get(across, across) if roomy else across, ylabel=_LABELS[score])
 

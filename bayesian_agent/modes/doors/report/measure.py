@@ -196,6 +196,11 @@ def _expect_all(trial: Trial) -> list[dict[int, Exact]]:
     return [expect(trial.game, name, trial.graded) for name in trial.game.players]
 
 
+def by_confidence(grades: Floats) -> Floats:
+    """Summed grades as three rows, with a column for each bin: runs, confidence, and runs right."""
+    return grades[1:].reshape(3, len(BINS))
+
+
 def _grades(belief: Floats, prize: int | Ints) -> Floats:
     """What each run adds: its squared error, then by bin 1, its confidence, and 1 if right."""
     confidence = belief.max(axis=0)

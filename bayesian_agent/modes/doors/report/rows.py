@@ -10,7 +10,14 @@ import numpy as np
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.doors.model.game import Opening
 from bayesian_agent.modes.doors.presets import EXPERIMENTS
-from bayesian_agent.modes.doors.report.measure import BINS, Exact, Measured, baseline_of, scored
+from bayesian_agent.modes.doors.report.measure import (
+    BINS,
+    Exact,
+    Measured,
+    baseline_of,
+    by_confidence,
+    scored,
+)
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, SIDES, DoorsSettings
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Condition
@@ -218,8 +225,8 @@ def _bins(seen: Tally | None, exact: Floats | None) -> Iterator[Row]:
     """When an agent says 70%, how often is it right? For each bin that has runs, or could have."""
     if seen is None:
         return
-    sums = np.vstack([seen.total, np.full_like(seen.total, np.nan) if exact is None else exact])
-    by_bin = sums[:, 1:].reshape(6, len(BINS)).T.tolist()
+    exact = np.full_like(seen.total, np.nan) if exact is None else exact
+    by_bin = np.vstack([by_confidence(seen.total), by_confidence(exact)]).T.tolist()
     for centre, (runs, said, right, share, exact_said, exact_right) in zip(
         BINS, by_bin, strict=True
     ):

@@ -4,31 +4,37 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import get_args
 
-from bayesian_agent.modes.doors.model.agents import agent_kinds
+from bayesian_agent.modes.doors.model.agents import Bayesian, agent_kinds
 from bayesian_agent.modes.doors.model.game import Game
 from bayesian_agent.modes.doors.report.measure import baseline_of, expect
-from bayesian_agent.modes.doors.screen.frames import DoorsFrame, frames_of
-from bayesian_agent.modes.doors.screen.look import Setup, Shown
+from bayesian_agent.modes.doors.screen import calibration
+from bayesian_agent.modes.doors.screen.close_up import draw_close_up
+from bayesian_agent.modes.doors.screen.facts import facts_of
+from bayesian_agent.modes.doors.screen.frames import DoorsFrame, FrameMaker
+from bayesian_agent.modes.doors.screen.look import Setup, Shown, amount
 from bayesian_agent.modes.doors.screen.view import draw
 from bayesian_agent.modes.doors.settings import LETTERS, SIDES, DoorsSettings
 from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.study.mode import Study
+from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.show import About, Frame, Move, Question, Show
+from bayesian_agent.ui.show import About, Frame, Move, Question, Show, Zoom
 
 # Exact values are left out where a key would have to wait for them.
 _EXACT_BUDGET, _MOST_EXACT_SIGNALS = 2**14, 200
+# A match by hand has this many games, unless `runs` is few enough to play them all.
+_MATCH, _LONGEST_MATCH = 20, 1000
 _IDEA = (
     "A prize is behind one of two doors, and noisy hints say which. A Bayesian keeps a probability "
     "for each door. Between hints it predicts, since the prize may have moved. On a hint it "
     "updates: multiply by how likely that hint would be, then divide by the total. It opens the "
-    "door with the higher expected reward. Does that beat counting? Watch the scores approach "
-    "their exact long-run values."
+    "door with the higher expected reward. Does that beat counting? Press z to see one update "
+    "worked out, and t for the exact long-run scores."
 )
 
 
 class DoorsShow(Show[DoorsFrame]):
-    def __init__(self, study: Study[DoorsSettings]) -> None:
+    def __init__(self, study: Study[DoorsSettings], for_hand: bool = False) -> None:
         [condition] = study.conditions
         settings, usual = condition.settings, condition.preset.agents
         # One agent is watched at work among the usual ones. Several stand side by side.
@@ -37,17 +43,27 @@ class DoorsShow(Show[DoorsFrame]):
         watched = baseline_of(condition)
         focus = None if is_comparison else list(agents).index(watched)
 
+        self.study = study
         self.game, self.seed, self.runs = Game.of(settings, agents), condition.seed, condition.runs
+        self.grades = (
+            condition.preset.name == "calibration"
+            and not for_hand
+            and settings.signals <= calibration.MOST_SIGNALS
+            and any(isinstance(player, Bayesian) for player in self.game.players.values())
+        )
         budget = _EXACT_BUDGET if settings.signals <= _MOST_EXACT_SIGNALS else 0
-        exact = [expect(self.game, name, budget=budget)[settings.signals] for name in agents]
-        self.setup = Setup(condition.preset.about, settings, list(agents), exact, focus)
+        graded = [settings.signals] * self.grades
+        exact = [expect(self.game, name, graded, budget)[settings.signals] for name in agents]
+        match_length = len(self.runs) if len(self.runs) <= _LONGEST_MATCH else _MATCH
+        self.setup = Setup(self.game, exact, focus, match_length)
         about = About.of(
             study,
             showing=list(agents) if is_comparison else [watched],
             agents=list(dict.fromkeys([*usual, *agent_kinds()])),
             idea=_IDEA,
             speed=1,
-            arrows="←→ vote  space next game",
+            arrows="←→ vote  space "
+            + ("next game" if settings.hint_cost is None else "buy, go on"),
         )
         own_first = sorted(about.settings, key=lambda row: row[0] in SelectorSettings.model_fields)
         self.about = replace(about, settings=own_first)
@@ -58,24 +74,41 @@ class DoorsShow(Show[DoorsFrame]):
         def move() -> Move | None:
             return moves.get(made)
 
-        for frame in frames_of(self.game, self.seed, self.runs, self.setup.focus or 0, move):
-            is_reveal = frame.phase == "reveal"
-            ending = self._ending() if is_reveal and frame.run == self.runs[-1] else ""
-            yield Frame(frame, _label(frame, len(self.runs) > 1), is_reveal, ending)
+        maker = FrameMaker(self.game, self.seed, self.setup.focus, move)
+        if self.grades:
+            for frame in calibration.graded_frames(maker, self.runs):
+                games = counted(calibration.games_in(frame), "game")
+                yield Frame(frame, games, event=True, ending=self._ending(frame))
+            return
+        for frame in maker.frames(self.runs, self.setup.match_length):
+            label = _label(frame, len(self.runs) > 1)
+            yield Frame(frame, label, frame.phase == "reveal", self._ending(frame))
             made += 1
 
     def view(self, state: DoorsFrame, canvas: Canvas, truth: bool, by_hand: bool) -> None:
-        draw(canvas, Shown(self.setup, state, truth, by_hand))
+        shown = Shown(self.setup, state, truth, by_hand)
+        (calibration.draw_calibration if self.grades else draw)(_inset(canvas), shown)
+
+    def close_up(self, state: DoorsFrame, canvas: Canvas, zoom: Zoom) -> None:
+        draw_close_up(_inset(canvas), self.setup, state, zoom)
+
+    def facts(self, state: DoorsFrame) -> Mapping[str, str]:
+        return facts_of(state, self.setup)
+
+    def for_hand(self) -> "DoorsShow":
+        """A person plays one game at a time."""
+        return DoorsShow(self.study, for_hand=True) if self.grades else self
 
     def awaits_move(self, state: DoorsFrame) -> bool:
-        """For the vote, and again with the doors open, so that the class can take it in."""
-        is_last = state.phase == "update" and state.heard[-1].number == self.game.settings.signals
-        return is_last or state.phase == "reveal"
+        """For each vote, and again with the doors open, so that the class can take it in."""
+        settings = self.game.settings
+        may_open = settings.hint_cost is not None or len(state.said) == settings.signals
+        return state.phase == "reveal" or (state.phase in ("hide", "update") and may_open)
 
     def question(self, state: DoorsFrame) -> Question:
         """A step is the number of hints heard, and a choice is left, right or listen."""
         number = state.run - self.runs[0] + 1
-        if state.phase in ("pick", "reveal"):
+        if state.has_picked:
             return Question((number, self.game.settings.signals + 1))
         allowed = [move for move in get_args(Move) if not self.refusal(state, move)]
         choices = {move: move if move in SIDES else "listen" for move in allowed}
@@ -93,12 +126,26 @@ class DoorsShow(Show[DoorsFrame]):
     def refusal(self, state: DoorsFrame, move: Move) -> str:
         if state.phase == "reveal":
             return "" if move == "stay" else "Space starts the next game."
+        if (
+            len(state.said) < self.game.settings.signals
+            and self.game.settings.hint_cost is not None
+        ):
+            return "" if move in (*SIDES, "stay") else "Vote with ← or →, or buy a hint with space."
         return "" if move in SIDES else "Vote with ← or →."
 
-    def _ending(self) -> str:
+    def _ending(self, frame: DoorsFrame) -> str:
+        if frame.phase == "result" and frame.match:
+            you = frame.match.you
+            return f"You earned {amount(you.reward)} in {counted(you.games, 'game')}."
+        if frame.phase != "reveal" or frame.run != self.runs[-1] or frame.match:
+            return ""
         if len(self.runs) == 1:
             return f"Run {self.runs[0]} is over."
         return f"All {len(self.runs):,} runs are played."
+
+
+def _inset(canvas: Canvas) -> Canvas:
+    return canvas.region(1, 0, canvas.width - 2)
 
 
 def _label(frame: DoorsFrame, names_run: bool) -> str:

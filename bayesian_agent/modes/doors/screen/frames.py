@@ -1,22 +1,23 @@
 """Games as a string of frames. Each holds plain numbers, read from the engine's own steps."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.modes.doors.model.agents import Bayesian, Memory, Rule
-from bayesian_agent.modes.doors.model.game import Game, Thought, Turn
+from bayesian_agent.modes.doors.model.agents import Bayesian, Memory, Rule, Stopping
+from bayesian_agent.modes.doors.model.game import Game, Opening, Thought, Turn
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint
+from bayesian_agent.modes.doors.screen.scores import Match, Result, Score
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES, DoorsSettings
-from bayesian_agent.ui.history import History
 from bayesian_agent.ui.show import Move, TakenBack
 
 Pair = tuple[float, float]  # left, right
-Phase = Literal["hide", "predict", "update", "pick", "reveal"]
+Phase = Literal["hide", "predict", "update", "pick", "reveal", "result"]
 
-_MOST_HINTS_KEPT = 60
+_MOST_HINTS_KEPT = 40
 
 
 class Heard(NamedTuple):
@@ -24,7 +25,7 @@ class Heard(NamedTuple):
     said: int
     quality: float
     prize: int
-    belief: Pair | None  # of the agent in focus
+    belief: Pair | None  # of the agent in focus, if it heard this one
 
 
 class Working(NamedTuple):
@@ -36,36 +37,42 @@ class Working(NamedTuple):
     likelihood: Pair
     after: Pair
 
+    @property
+    def product(self) -> Pair:
+        left, right = (a * b for a, b in zip(self.predicted, self.likelihood, strict=True))
+        return left, right
+
+
+class Worth(NamedTuple):
+    """What each choice is expected to bring from here on, where hints cost."""
+
+    left: float
+    right: float
+    listen: float | None  # None when the hints have run out
+
+
+class Choice(NamedTuple):
+    """Why an agent named its door."""
+
+    scores: Pair | None
+    verb: str  # how its selector came by those scores, as in "drew"
+    tied: bool
+    explored: bool
+
 
 class AgentState(NamedTuple):
+    hints: int = 0  # how many it has heard
     belief: Pair | None = None
     votes: Pair | None = None  # for the agents that count hints instead
-    door: int | None = None
-    scores: Pair | None = None
-    verb: str = ""  # how its selector came by those scores, as in "drew"
-    tied: bool = False
-    explored: bool = False
+    working: Working | None = None  # of the last hint that it heard
+    worth: Worth | None = None
+    earlier_worth: Worth | None = None  # one hint ago
+    choice: Choice | None = None  # once it has stopped listening
+    result: Result | None = None  # once the doors are named
 
-
-@dataclass(frozen=True)
-class Score:
-    games: int = 0
-    successes: int = 0
-    reward: float = 0.0
-    regret: History = field(default_factory=lambda: History().then(0))
-    taken_back: int = 0  # votes cast after the prize had been seen
-
-    def after(
-        self, settings: DoorsSettings, prize: int, door: int, taken_back: bool = False
-    ) -> "Score":
-        pays = settings.payoffs[prize].tolist()
-        return Score(
-            self.games + 1,
-            self.successes + int(settings.successes[prize, door]),
-            self.reward + pays[door],
-            self.regret.then(self.regret.last + max(pays) - pays[door]),
-            self.taken_back + taken_back,
-        )
+    @property
+    def door(self) -> int | None:
+        return self.result.door if self.result else None
 
 
 @dataclass(frozen=True)
@@ -75,99 +82,182 @@ class DoorsFrame:
     prize: int
     agents: tuple[AgentState, ...]
     scores: tuple[Score, ...]
-    heard: tuple[Heard, ...] = ()  # the latest ones
-    working: Working | None = None
-    vote: int | None = None
+    match: Match | None = None  # from the first vote on
+    said: bytes = b""  # every hint of this game so far
+    heard: tuple[Heard, ...] = ()  # the latest ones, in full
+    first_sensor: int = 0
+    vote: Result | None = None
     taken_back: bool = False
-    your_score: Score | None = None  # from the first vote on
+    grades: tuple[Floats | None, ...] = ()  # each agent's `by_confidence`, for `calibration`
+
+    @property
+    def has_picked(self) -> bool:
+        return self.phase in ("pick", "reveal", "result")
 
 
-def frames_of(
-    game: Game, seed: int, runs: range, focus: int, move: Callable[[], Move | None]
-) -> Iterator[DoorsFrame]:
-    """Every frame of these runs. `move` gives the vote, just after each game's last hint."""
-    frame = DoorsFrame(runs[0], "hide", LEFT, (), (Score(),) * len(game.players))
-    for run in runs:
-        for turn in game.play(seed, range(run, run + 1)):
-            thoughts, prize = turn.decision, int(turn.outcome[0])
-            working = _working(thoughts[focus], turn.observation)
-            agents = tuple(_state(thought.rule, thought.predicted) for thought in thoughts)
-            if turn.tick == 1:
-                frame = DoorsFrame(
-                    run, "hide", prize, agents, frame.scores, your_score=frame.your_score
-                )
-                yield replace(frame, working=working)
-            elif game.settings.p_switch or (working and working.p_switch):
-                yield replace(frame, phase="predict", prize=prize, agents=agents, working=working)
-            agents = tuple(_state(thought.rule, thought.after) for thought in thoughts)
-            heard = (*frame.heard[-_MOST_HINTS_KEPT:], _heard(game.settings, turn, agents[focus]))
-            frame = replace(
-                frame, phase="update", prize=prize, agents=agents, heard=heard, working=working
-            )
-            yield frame
-        picked = tuple(map(_picked, agents, thoughts))
-        frame = replace(frame, phase="pick", agents=picked)
-        if (vote := move()) in SIDES:
-            frame = replace(frame, vote=SIDES.index(vote), taken_back=isinstance(vote, TakenBack))
-        yield frame
-        frame = _revealed(frame, game.settings)
-        yield frame
+@dataclass(frozen=True)
+class FrameMaker:
+    """Makes the frames. `move` gives the player's move, if any, at the latest frame."""
+
+    game: Game
+    seed: int
+    focus: int | None
+    move: Callable[[], Move | None] = lambda: None
+
+    def frames(self, runs: range, match_length: int) -> Iterator[DoorsFrame]:
+        """Every frame of these runs, or until the player has voted in so many."""
+        frame = DoorsFrame(runs[0], "hide", LEFT, (), (Score(),) * len(self.game.players))
+        for run in runs:
+            frame = yield from self._one_game(run, frame)
+            yield (frame := _revealed(frame))
+            if frame.match and (frame.match.you.games == match_length or run == runs[-1]):
+                yield replace(frame, phase="result")
+                return
+
+    def _one_game(self, run: int, last: DoorsFrame) -> Generator[DoorsFrame, None, DoorsFrame]:
+        settings, turns = self.game.settings, self.game.play(self.seed, range(run, run + 1))
+        frame = DoorsFrame(run, "hide", LEFT, (), last.scores, last.match)
+        move = None
+        for turn in turns:
+            if not frame.agents:
+                frame = self._started(frame, turn)
+                yield frame
+            if turn.tick > 1 and (predicted := self._predicted(frame, turn)):
+                yield predicted
+            if turn.tick:
+                frame = self._updated(frame, turn)
+                yield frame
+            if settings.hint_cost is not None or turn.tick == settings.signals:
+                move = self.move()
+                frame = replace(frame, taken_back=frame.taken_back or isinstance(move, TakenBack))
+                if move in SIDES or (move is None and self._has_decided(frame)):
+                    break
+
+        # Those who would hear more than the screen has shown finish their game unseen.
+        agents = frame.agents
+        for turn in turns:
+            agents = self._states(agents, turn)
+        results = (_result(settings, opening) for opening in turn.lesson)
+        agents = tuple(a._replace(result=each) for a, each in zip(agents, results, strict=True))
+        vote = None
+        if move in SIDES:
+            vote = Result.of(settings, SIDES.index(move), frame.prize, len(frame.said))
+        yield (frame := replace(frame, phase="pick", agents=agents, vote=vote))
+        return frame
+
+    def _started(self, frame: DoorsFrame, turn: Turn) -> DoorsFrame:
+        agents = tuple(_state(thought.rule, thought.before, 0) for thought in turn.decision)
+        first = turn.observation.first_sensor
+        return replace(
+            frame,
+            prize=int(turn.outcome[0]),
+            agents=agents if turn.tick else self._states(agents, turn),
+            first_sensor=first if isinstance(first, int) else int(first[0]),
+        )
+
+    def _predicted(self, frame: DoorsFrame, turn: Turn) -> DoorsFrame | None:
+        """The moment between two hints, if the prize may move or the agent in focus thinks so."""
+        rule = turn.decision[self.focus or 0].rule
+        if not (
+            self.game.settings.p_switch or (isinstance(rule, Bayesian) and rule.model.p_switch)
+        ):
+            return None
+        agents = tuple(
+            agent if agent.choice else agent._replace(belief=_belief(each.rule, each.predicted))
+            for agent, each in zip(frame.agents, turn.decision, strict=True)
+        )
+        return replace(frame, phase="predict", prize=int(turn.outcome[0]), agents=agents)
+
+    def _updated(self, frame: DoorsFrame, turn: Turn) -> DoorsFrame:
+        agents, qualities = self._states(frame.agents, turn), self.game.settings.qualities
+        said, prize = int(turn.observation.said[0]), int(turn.outcome[0])
+        watched = agents[self.focus or 0]
+        quality = qualities[(frame.first_sensor + turn.tick - 1) % len(qualities)]
+        belief = watched.belief if watched.hints == turn.tick else None
+        return replace(
+            frame,
+            phase="update",
+            prize=prize,
+            agents=agents,
+            said=frame.said + bytes([said]),
+            heard=(
+                *frame.heard[-_MOST_HINTS_KEPT:],
+                Heard(turn.tick, said, quality, prize, belief),
+            ),
+        )
+
+    def _states(self, agents: tuple[AgentState, ...], turn: Turn) -> tuple[AgentState, ...]:
+        return tuple(
+            agent if agent.choice else _after(agent, thought, turn.observation, at == self.focus)
+            for at, (agent, thought) in enumerate(zip(agents, turn.decision, strict=True))
+        )
+
+    def _has_decided(self, frame: DoorsFrame) -> bool:
+        """Whether to stop showing hints. Nobody waits for a counter to hear them all."""
+        if self.focus is not None:
+            return frame.agents[self.focus].choice is not None
+        deciders = [agent for agent in frame.agents if agent.votes is None]
+        return all(agent.choice for agent in deciders or frame.agents)
 
 
-def _revealed(frame: DoorsFrame, settings: DoorsSettings) -> DoorsFrame:
-    scores, yours = frame.scores, frame.your_score
-    if frame.vote is not None:
-        if yours is None:  # a fair race starts level
-            scores, yours = (Score(),) * len(scores), Score()
-        yours = yours.after(settings, frame.prize, frame.vote, frame.taken_back)
-    scores = tuple(
-        score.after(settings, frame.prize, agent.door)
-        for score, agent in zip(scores, frame.agents, strict=True)
-        if agent.door is not None
-    )
-    return replace(frame, phase="reveal", scores=scores, your_score=yours)
+def last_frame(maker: FrameMaker, run: int) -> DoorsFrame:
+    return deque(maker.frames(range(run, run + 1), 1), maxlen=1)[0]
 
 
-def _heard(settings: DoorsSettings, turn: Turn, agent: AgentState) -> Heard:
-    hint = turn.observation
-    first = hint.first_sensor if isinstance(hint.first_sensor, int) else int(hint.first_sensor[0])
-    quality = settings.qualities[(first + hint.number - 1) % len(settings.qualities)]
-    return Heard(hint.number, int(hint.said[0]), quality, int(turn.outcome[0]), agent.belief)
+def _revealed(frame: DoorsFrame) -> DoorsFrame:
+    results, match = [agent.result for agent in frame.agents if agent.result], frame.match
+    if frame.vote:
+        match = (match or Match.level(len(results))).after(frame.vote, results, frame.taken_back)
+    scores = tuple(map(Score.after, frame.scores, results))
+    return replace(frame, phase="reveal", scores=scores, match=match)
 
 
-def _state(rule: Rule, memory: Memory) -> AgentState:
-    if (belief := rule.belief(memory)) is not None:
-        return AgentState(belief=_pair(belief))
-    return AgentState() if isinstance(rule, StudentRule) else AgentState(votes=_pair(memory))
+def _result(settings: DoorsSettings, opening: Opening) -> Result:
+    hints = opening.hints if isinstance(opening.hints, int) else int(opening.hints[0])
+    return Result.of(settings, int(opening.door[0]), int(opening.prize[0]), hints)
 
 
-def _picked(agent: AgentState, thought: Thought) -> AgentState:
-    assert thought.pick, "the last hint always asks for a door"
-    door, scores, explored = thought.pick.door, thought.pick.scores, thought.pick.explored
-    pair = None if scores is None else _pair(scores)
-    return agent._replace(
-        door=int(door[0]),
-        scores=pair,
-        verb=thought.rule.selector.verb if isinstance(thought.rule, Bayesian) else "",
-        tied=pair is not None and abs(pair[LEFT] - pair[RIGHT]) <= thought.rule.tolerance,
-        explored=explored is not None and bool(explored[0]),
-    )
+def _state(rule: Rule, memory: Memory, hints: int) -> AgentState:
+    counts = not isinstance(rule, Bayesian | StudentRule)
+    return AgentState(hints, _belief(rule, memory), _pair(memory) if counts else None)
 
 
-def _working(thought: Thought, hint: Hint) -> Working | None:
+def _after(before: AgentState, thought: Thought, hint: Hint, is_watched: bool) -> AgentState:
     rule = thought.rule
-    if not isinstance(rule, Bayesian):
+    state = _state(rule, thought.after, hint.number)._replace(choice=_choice(thought))
+    if isinstance(rule, Bayesian) and hint.number and state.belief:
+        predicted = rule.posterior(thought.predicted)
+        working = Working(
+            rule.model.p_switch,
+            before=before.belief or state.belief,
+            predicted=_pair(rule.model.sides(predicted).probabilities),
+            likelihood=_pair(rule.model.side_likelihood(predicted, hint.said, rule.turn(hint))),
+            after=state.belief,
+        )
+        state = state._replace(working=working)
+    if isinstance(rule, Stopping) and is_watched:
+        has_more = hint.number < rule.problem.settings.signals
+        doors = _pair(rule.payoffs.T @ rule.belief(thought.after))
+        worth = Worth(*doors, rule.listening(thought.after, hint) if has_more else None)
+        state = state._replace(worth=worth, earlier_worth=before.worth)
+    return state
+
+
+def _choice(thought: Thought) -> Choice | None:
+    if not (pick := thought.pick):
         return None
-    likelihood = rule.model.side_likelihood(
-        rule.posterior(thought.predicted), hint.said, rule.turn(hint)
+    scores = None if pick.scores is None else _pair(pick.scores)
+    return Choice(
+        scores,
+        verb=thought.rule.selector.verb if isinstance(thought.rule, Bayesian) else "",
+        tied=scores is not None and abs(scores[LEFT] - scores[RIGHT]) <= thought.rule.tolerance,
+        explored=pick.explored is not None and bool(pick.explored[0]),
     )
-    return Working(
-        rule.model.p_switch,
-        before=_pair(rule.belief(thought.before)),
-        predicted=_pair(rule.belief(thought.predicted)),
-        likelihood=_pair(likelihood),
-        after=_pair(rule.belief(thought.after)),
-    )
+
+
+def _belief(rule: Rule, memory: Memory) -> Pair | None:
+    belief = rule.belief(memory)
+    return None if belief is None else _pair(belief)
 
 
 def _pair(column: Floats) -> Pair:

@@ -3,21 +3,46 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bayesian_agent.modes.doors.model.agents import Bayesian, agent_kind
+from bayesian_agent.modes.doors.model.game import Game
 from bayesian_agent.modes.doors.report.measure import Exact
-from bayesian_agent.modes.doors.screen.frames import DoorsFrame, Pair
-from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
-from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.modes.doors.screen.frames import AgentState, DoorsFrame, Pair
+from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES, DoorsSettings
+from bayesian_agent.ui.charts import SERIES_COLOURS
 
 SIDE_COLOURS = ("cyan", "orange")
+
+_AGENT_COLOURS = [colour for colour in SERIES_COLOURS if colour not in SIDE_COLOURS]
 
 
 @dataclass(frozen=True)
 class Setup:
-    title: str
-    settings: DoorsSettings
-    names: Sequence[str]
+    game: Game
     exact: Sequence[Exact]
-    focus: int | None  # the agent whose working is shown; None when they stand side by side
+    focus: int | None  # the agent whose belief is shown; None when they stand side by side
+    match_length: int  # the games in a match by hand
+
+    @property
+    def settings(self) -> DoorsSettings:
+        return self.game.settings
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.game.players)
+
+    @property
+    def bayesians(self) -> dict[int, Bayesian]:
+        players = enumerate(self.game.players.values())
+        return {at: player for at, player in players if isinstance(player, Bayesian)}
+
+    def colour(self, agent: int) -> str:
+        """The two usual rivals keep theirs from one experiment to the next."""
+        order = list(dict.fromkeys(["frequentist", "bayesian", *self.names]))
+        return _AGENT_COLOURS[order.index(self.names[agent]) % len(_AGENT_COLOURS)]
+
+    def gist(self, agent: int) -> str:
+        kind = agent_kind(self.names[agent])
+        return kind.gist if kind else "is your own"
 
 
 @dataclass(frozen=True)
@@ -30,18 +55,18 @@ class Shown:
     by_hand: bool
 
     @property
-    def has_picked(self) -> bool:
-        return self.frame.phase in ("pick", "reveal")
+    def watched(self) -> AgentState | None:
+        return None if self.setup.focus is None else self.frame.agents[self.setup.focus]
 
     @property
     def hides_beliefs(self) -> bool:
         """A class that could see the answer would only copy it."""
-        return self.by_hand and not self.has_picked
+        return self.by_hand and not (self.frame.has_picked or self.truth)
 
     @property
     def shows_prize(self) -> bool:
         """The prize for typed-in hints is placed only once they have all been heard."""
-        is_placed = self.has_picked or not self.setup.settings.hints
+        is_placed = self.frame.has_picked or not self.setup.settings.hints
         return self.frame.phase == "reveal" or (self.truth and is_placed)
 
 
@@ -54,15 +79,36 @@ def chance(probability: float, other: float = 1.0) -> str:
     return ">.999" if probability >= 0.9995 else f"{probability:.3f}"
 
 
+def whole(probability: float, other: float) -> str:
+    """A percentage, without its sign, that does not round doubt away."""
+    if 0 < min(probability, other) <= 0.005:
+        return "<1" if probability < 0.5 else ">99"
+    return f"{probability * 100:.0f}"
+
+
+def share(pair: Pair, side: int) -> str:
+    return f"{whole(pair[side], pair[1 - side])}%"
+
+
+def leaning(belief: Pair) -> str:
+    """As in "left: 74%"."""
+    side = LEFT if belief[LEFT] >= belief[RIGHT] else RIGHT
+    return "50:50" if share(belief, side) == "50%" else f"{SIDES[side]}: {share(belief, side)}"
+
+
 def percent(probability: float) -> str:
     return f"{probability * 100:.4g}%"
 
 
 def amount(reward: float) -> str:
-    return f"{reward:+z.4g}"
+    return f"{round(reward, 9):+z.4g}"
 
 
-def belief_bar(canvas: Canvas, x: int, y: int, width: int, belief: Pair) -> None:
-    """A bar shared between the two sides, which differ in texture as well as in colour."""
-    left = round(belief[LEFT] * width)
-    canvas.line(x, y, ("█" * left, SIDE_COLOURS[LEFT]), ("░" * (width - left), SIDE_COLOURS[RIGHT]))
+def rate(value: float | None) -> str:
+    return "-" if value is None else f"{value:.1%}"
+
+
+def mean(reward: float | None) -> str:
+    if reward is None:
+        return "-"
+    return f"{reward:+z.3f}" if abs(reward) < 99 else f"{reward:+.0f}"

@@ -1,102 +1,129 @@
-"""The bottom of the screen: what each agent thinks and picks, its score so far, and its regret."""
+"""Who is doing best: what each player thinks and opens, its score so far, and the final result."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayesian_agent.modes.doors.report.measure import Exact
-from bayesian_agent.modes.doors.screen.frames import AgentState, Score
-from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, belief_bar, chance
-from bayesian_agent.modes.doors.settings import SIDES
+from bayesian_agent.modes.doors.screen.frames import AgentState
+from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, amount, leaning, mean, rate
+from bayesian_agent.modes.doors.screen.scores import Match, Score
+from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
+from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.charts import SERIES_COLOURS, Series, line_chart
+from bayesian_agent.ui.charts import Series, line_chart
 from bayesian_agent.ui.glyphs import shortened
+from bayesian_agent.ui.widgets import bar
 
-_NAMES = 18
-# Each column of figures, and how far from the right edge it ends.
-_FIGURES = {"won": 30, "rate": 23, "exact": 16, "reward": 8, "exact ": 0}
-_PICKS = 47
+WIDTH = 116  # at which the exact values fit beside the words
+
+_NAMES, _GISTS, _THINKS, _OPENS = 18, 22, 12, 7
 
 
 class Entry(NamedTuple):
     name: str
     style: str
+    gist: str
     agent: AgentState
     score: Score
     exact: Exact
 
 
-def row_count(shown: Shown) -> int:
-    return 1 + len(list(_entries(shown)))
+def entries(shown: Shown) -> list[Entry]:
+    """While the player takes part, only the games with a vote count."""
+    frame, setup = shown.frame, shown.setup
+    yours, scores = [], frame.scores
+    if shown.by_hand or frame.vote or frame.phase == "result":
+        match = frame.match or Match.level(len(scores))
+        game = min(match.you.games + (frame.phase not in ("reveal", "result")), setup.match_length)
+        gist = f"game {game} of {setup.match_length}"
+        gist = f"{match.taken_back} taken back" if match.taken_back else gist
+        yours = [Entry("you", "bold", gist, AgentState(result=frame.vote), match.you, Exact())]
+        scores = match.agents
+    return yours + [
+        Entry(name, setup.colour(at) + " bold" * (at == setup.focus), setup.gist(at), *rest)
+        for at, (name, *rest) in enumerate(
+            zip(setup.names, frame.agents, scores, setup.exact, strict=True)
+        )
+    ]
 
 
 def draw_scoreboard(canvas: Canvas, shown: Shown) -> None:
-    picks = canvas.width - _PICKS
+    """The exact values, which are the answers, wait for `t`."""
+    has_gists = not shown.truth or canvas.width >= WIDTH
+    thinks = _NAMES + _GISTS * has_gists
+    opens = thinks + _THINKS
+    heads = ("win rate (long run)", "reward (long run)") if shown.truth else ("won", "mean reward")
+    ends = (canvas.width - len(heads[1]) - 2, canvas.width)
     canvas.put(0, 0, " " * canvas.width, "underline")
-    for x, heading in ((0, "agent"), (_NAMES, "P(left)"), (picks, "opens")):
+    for x, heading in ((0, "who"), (thinks, "thinks"), (opens, "opens")):
         canvas.put(x, 0, heading, "bold underline")
-    for heading, end in _FIGURES.items():
-        canvas.put_right(canvas.width - end, 0, heading.strip(), "bold underline")
+    for end, heading in zip(ends, heads, strict=True):
+        canvas.put_right(end, 0, heading, "bold underline")
 
-    entries = list(_entries(shown))
-    if len(entries) >= canvas.height:
-        hidden = len(entries) - canvas.height + 2
-        entries = entries[:-hidden]
-        canvas.put(
-            0, canvas.height - 1, f"and {hidden} more: enlarge the window to see them", "dim"
-        )
-    for y, (name, style, agent, score, exact) in enumerate(entries, 1):
-        canvas.put(0, y, shortened(name, _NAMES - 1), style)
-        if agent.belief and not shown.hides_beliefs:
-            canvas.put(_NAMES, y, chance(*agent.belief))
-            belief_bar(canvas, _NAMES + 6, y, picks - _NAMES - 7, agent.belief)
-        elif agent.votes and any(agent.votes) and not shown.hides_beliefs:
-            canvas.put(_NAMES, y, "{:.0f} L, {:.0f} R".format(*agent.votes), "dim")
-        elif score.taken_back:
-            canvas.put(_NAMES, y, f"{score.taken_back} taken back", "yellow")
-        if agent.door is not None:
-            canvas.put(picks, y, SIDES[agent.door], f"bold {SIDE_COLOURS[agent.door]}")
+    rows = entries(shown)
+    if len(rows) >= canvas.height:
+        hidden = len(rows) - canvas.height + 2
+        rows = rows[:-hidden]
+        canvas.put(0, canvas.height - 1, f"and {hidden} more: enlarge the window to see them")
+    for y, entry in enumerate(rows, 1):
+        canvas.put(0, y, shortened(entry.name, _NAMES - 1), entry.style)
+        canvas.put(_NAMES, y, shortened(entry.gist, _GISTS - 1) * has_gists)
+        if not shown.hides_beliefs:
+            canvas.put(thinks, y, shortened(_thinks(entry.agent, shown), _THINKS - 1))
+        if result := entry.agent.result:
+            canvas.put(opens, y, SIDES[result.door], f"bold {SIDE_COLOURS[result.door]}")
             if shown.frame.phase == "reveal":
-                won = shown.setup.settings.successes[shown.frame.prize, agent.door]
-                canvas.put(picks + 6, y, *(("✓", "bold green") if won else ("✗", "bold red")))
-        figures = (
-            (f"{score.successes}/{score.games}", ""),
-            (_rate(score.successes / score.games if score.games else None), "bold"),
-            (_rate(exact.success_rate), ""),
-            (_mean(score.reward / score.games if score.games else None), "bold"),
-            (_mean(exact.mean_reward), ""),
-        )
-        for figure, end in zip(figures, _FIGURES.values(), strict=True):
-            canvas.put_right(canvas.width - end, y, *figure)
+                mark = ("✓", "bold green") if result.won else ("✗", "bold red")
+                canvas.put(opens + _OPENS - 1, y, *mark)
+        for end, figure in zip(ends, _figures(entry, shown.truth), strict=True):
+            canvas.put_right(end, y, figure, "bold")
+
+
+def _thinks(agent: AgentState, shown: Shown) -> str:
+    if agent.result and shown.setup.settings.hint_cost is not None:
+        return f"bought {agent.result.hints}"
+    if agent.belief:
+        return leaning(agent.belief)
+    if not agent.votes or not any(agent.votes):
+        return ""
+    lead = agent.votes[LEFT] - agent.votes[RIGHT]
+    return f"{SIDES[lead < 0]} by {abs(lead):.0f}" if lead else "a tie"
+
+
+def _figures(entry: Entry, with_exact: bool) -> tuple[str, str]:
+    score, exact = entry.score, entry.exact
+    reward = mean(score.reward / score.games if score.games else None)
+    if not with_exact:
+        return f"{score.successes}/{score.games}", reward
+    won = rate(score.successes / score.games if score.games else None)
+    return f"{won} ({rate(exact.success_rate):>5})", f"{reward} ({mean(exact.mean_reward):>6})"
 
 
 def draw_regret(canvas: Canvas, shown: Shown) -> None:
-    # The scoreboard's names are the legend, unless there is no colour to match them by.
-    series = [
-        Series("" if canvas.colour else entry.name, entry.score.regret, entry.style)
-        for entry in _entries(shown)
-    ]
-    series.sort(key=lambda each: each.history.last)  # where lines meet, the leader is on top
-    line_chart(canvas, series, "regret: reward lost so far, by game", least_steps=canvas.width // 5)
+    series = [Series(each.name, each.score.regret, each.style) for each in entries(shown)]
+    line_chart(canvas, series, "Reward lost so far (regret), game by game")
 
 
-def _entries(shown: Shown) -> Iterator[Entry]:
-    frame, setup = shown.frame, shown.setup
-    if shown.by_hand or frame.your_score or frame.vote is not None:
-        yield Entry(
-            "you", "bold", AgentState(door=frame.vote), frame.your_score or Score(), Exact()
-        )
-    agents = zip(setup.names, frame.agents, frame.scores, setup.exact, strict=True)
-    colours = [colour for colour in SERIES_COLOURS if colour not in SIDE_COLOURS] + [*SIDE_COLOURS]
-    for at, (name, agent, score, exact) in enumerate(agents):
-        style = colours[at % len(colours)] + " bold" * (at == setup.focus)
-        yield Entry(name, style, agent, score, exact)
-
-
-def _rate(rate: float | None) -> str:
-    return "-" if rate is None else f"{rate:.1%}"
-
-
-def _mean(reward: float | None) -> str:
-    if reward is None:
-        return "-"
-    return f"{reward:+z.3f}" if abs(reward) < 99 else f"{reward:+.0f}"
+def draw_result(canvas: Canvas, shown: Shown, match: Match) -> None:
+    """The end of a match by hand: everyone's total, best first."""
+    ranked = sorted(entries(shown), key=lambda each: -round(each.score.reward, 9))
+    games = counted(match.you.games, "game")
+    canvas.put(0, 0, f"You came number {match.place} of {len(ranked)}.", "bold")
+    canvas.put(0, 1, f"Everyone played the same {games}, with the same prizes and hints on offer.")
+    won, total = _NAMES + _GISTS + 7, _NAMES + _GISTS + 16
+    for end, heading in ((3, "who"), (won, "won"), (total, "earned")):
+        canvas.put_right(end, 3, heading, "bold underline")
+    totals = [each.score.reward for each in ranked]
+    least, most = min(0, *totals), max(totals)
+    pitch = 1 + (2 * len(ranked) + 4 <= canvas.height)
+    for at, entry in enumerate(ranked):
+        y, score = 3 + pitch * (at + 1), entry.score
+        is_yours = entry.score is match.you
+        canvas.put(0, y, shortened(entry.name, _NAMES - 1), entry.style + " reverse" * is_yours)
+        if match.taken_back or not is_yours:
+            canvas.put(_NAMES, y, shortened(entry.gist, _GISTS - 1))
+        canvas.put_right(won, y, f"{score.successes}/{score.games}")
+        canvas.put_right(total, y, amount(score.reward), "bold")
+        length = bar((score.reward - least) / ((most - least) or 1), canvas.width - total - 1)
+        canvas.put(total + 1, y, length, entry.style)
+    if (below := canvas.region(0, 5 + pitch * len(ranked))).height > len(ranked) + 4:
+        draw_regret(below, shown)

@@ -1,46 +1,46 @@
-"""Where each part goes. At 80x24 all of them fit; more room adds charts and larger doors."""
+"""Where each part goes. At 80x24 all of them fit; more room adds a chart and larger doors."""
 
-from bayesian_agent.modes.doors.screen.doors_and_hints import draw_doors, draw_hints, draw_rules
+from bayesian_agent.modes.doors.screen import scoreboard, words
+from bayesian_agent.modes.doors.screen.doors import draw_doors
+from bayesian_agent.modes.doors.screen.hints import draw_belief, draw_hints
 from bayesian_agent.modes.doors.screen.look import Shown
-from bayesian_agent.modes.doors.screen.scoreboard import draw_regret, draw_scoreboard, row_count
-from bayesian_agent.modes.doors.screen.working import WORKING_ROWS, caption, draw_working
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened
 
-_LEAST_DOORS, _MOST_DOORS = 6, 18
-_LEAST_CHART = 5
-_BOARD_WIDTH = 100
-_WIDE = 150  # from here on, the chart stands beside the figures instead of under them
+_LEAST_DOORS, _USUAL_DOORS, _MOST_DOORS = 8, 12, 20
+_WORDS = 4  # two rows above the doors, and two under them
 
 
 def draw(canvas: Canvas, shown: Shown) -> None:
-    canvas = canvas.region(1, 0, canvas.width - 2)
-    focus, is_wide = shown.setup.focus, canvas.width >= _WIDE
-    board_rows = row_count(shown)
-    working_rows = 0 if focus is None else WORKING_ROWS
-    # From the agents alone, so that the doors stay put when "you" joins the scoreboard.
-    spare = canvas.height - _LEAST_DOORS - working_rows - len(shown.setup.names) - 4
-    gap = int(spare >= 12 or (is_wide and spare >= 6))
-    if is_wide:
-        growth = spare - 4 * gap
+    setup, frame = shown.setup, shown.frame
+    if frame.phase == "result" and frame.match:
+        return scoreboard.draw_result(canvas, shown, frame.match)
+    # With a row kept for "you", so that the doors stay put when the player joins in.
+    board_rows = len(setup.names) + 2
+    pays = int(setup.settings.hint_cost is not None)  # which fills the row under the caption
+    spare = canvas.height - _WORDS - pays - board_rows
+    gap = int(spare >= _USUAL_DOORS + 3)
+    spare -= 3 * gap
+    has_chart = setup.focus is not None and spare >= _USUAL_DOORS + board_rows + 3
+    chart_rows = (board_rows + 3) * has_chart
+    door_rows = max(_LEAST_DOORS, min(spare - chart_rows, _MOST_DOORS))
+
+    canvas.line(0, 0, *words.question(setup.settings))
+    canvas.put(0, 1, shortened(words.rules(setup.settings), canvas.width))
+    top = canvas.region(0, 2 + gap, height=door_rows)
+    doors_width = min(2 * door_rows + 11, max(27, canvas.width // 3))
+    draw_doors(top.region(0, 0, doors_width), shown)
+    under_hints = draw_hints(top.region(doors_width + 2, 0), shown)
+    if setup.focus is not None:
+        draw_belief(under_hints, shown, setup.focus)
     else:
-        growth = (spare - 4 * gap - _LEAST_CHART) * 2 // 3 if spare >= 12 else 0
-    door_rows = min(_LEAST_DOORS + max(growth, 0), _MOST_DOORS)
+        scoreboard.draw_regret(under_hints, shown)
 
-    draw_rules(canvas, shown)
-    y = 1 + gap
-    doors_width = min(2 * door_rows + 15, canvas.width // 3 + 1)
-    draw_doors(canvas.region(0, y, doors_width, door_rows), shown)
-    draw_hints(canvas.region(doors_width + 2, y, height=door_rows), shown)
-    y += door_rows + gap
-    canvas.put(0, y, shortened(caption(shown), canvas.width), "bold")
-    y += 1 + (gap or 0 < spare < _LEAST_CHART + 1)
-
-    figures = canvas.region(0, y, _BOARD_WIDTH if is_wide else None)
-    if focus is not None:
-        draw_working(figures.region(0, 0, height=working_rows), shown, focus)
-        figures = figures.region(0, working_rows + (figures.height > working_rows + board_rows))
-    draw_scoreboard(figures, shown)
-    chart = canvas.region(_BOARD_WIDTH + 4, y) if is_wide else figures.region(0, board_rows + gap)
-    if chart.height >= _LEAST_CHART:
-        draw_regret(chart, shown)
+    y = 2 + door_rows + 2 * gap
+    canvas.put(0, y, shortened(words.caption(shown), canvas.width), "bold")
+    canvas.line(0, y + 1, *words.worths(shown))
+    below = canvas.region(0, y + 2 + pays + gap)
+    width = min(canvas.width, scoreboard.WIDTH if shown.truth else 84)
+    scoreboard.draw_scoreboard(below.region(0, 0, width), shown)
+    if has_chart:
+        scoreboard.draw_regret(below.region(0, board_rows), shown)

@@ -1,0 +1,123 @@
+"""The whole screen for one update, and what another prior would make of the same hints."""
+
+from collections.abc import Sequence
+
+from bayesian_agent.modes.doors.model.agents import Bayesian
+from bayesian_agent.modes.doors.screen.frames import DoorsFrame, Pair, Working
+from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Setup, chance, share, whole
+from bayesian_agent.modes.doors.screen.what_if import beliefs_from, other_prior
+from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
+from bayesian_agent.text import counted
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.charts import curve_plot
+from bayesian_agent.ui.plot import Curve
+from bayesian_agent.ui.show import Zoom
+from bayesian_agent.ui.widgets import Axis, bar, large_number, paragraph
+
+_LABELS = 7
+_WHAT_IF_COLOUR = "magenta"
+
+
+def draw_close_up(canvas: Canvas, setup: Setup, frame: DoorsFrame, zoom: Zoom) -> None:
+    if not (places := list(setup.bayesians)):
+        canvas.put_centred(
+            canvas.height // 2, "No agent here uses Bayes' rule. Press z to go back."
+        )
+        return
+    first = places.index(setup.focus) if setup.focus in places else 0
+    at = places[(first + zoom.focus) % len(places)]
+    agent, name = frame.agents[at], setup.names[at]
+    assert agent.belief, "a Bayesian always holds one"
+    is_between = frame.phase == "predict" and not agent.choice
+    working = None if is_between else agent.working
+
+    if working:
+        said = SIDES[frame.said[agent.hints - 1]]
+        heading = f"Hint {agent.hints} says {said}. What should {name} believe now?"
+        columns = [working.predicted, working.likelihood, working.after]
+    else:
+        heading, said, columns = f"{name} waits for hint {agent.hints + 1}.", "", [agent.belief]
+    canvas.put(0, 0, heading, "bold")
+    if is_between and agent.working:
+        canvas.put(0, 1, _prediction(agent.working.after, agent.belief, agent.working.p_switch))
+    elif working and agent.hints > 1:
+        canvas.put(0, 1, _prediction(working.before, working.predicted, working.p_switch))
+
+    thickness = 1 + max(canvas.height - 22, 0) // 8
+    rows = 2 * thickness + 9
+    _draw_columns(canvas.region(0, 1 + thickness, height=rows), columns, said, thickness)
+    y = 1 + thickness + rows + (thickness > 1)
+    for side in (LEFT, RIGHT) if working else ():
+        assert working
+        canvas.line(
+            0, y + side, (f"{SIDES[side]:{_LABELS}}", SIDE_COLOURS[side]), _sum(working, side)
+        )
+    _draw_what_if(canvas.region(0, y + 3), setup.bayesians[at], frame, agent.hints, zoom.what_if)
+
+
+def _prediction(before: Pair, after: Pair, p_switch: float) -> str:
+    if not p_switch:
+        return "The prior is the last posterior: it believes that the prize stays put."
+    left, right = chance(*before), chance(*before[::-1])
+    sum_ = f"{left}×{1 - p_switch:.3g} + {right}×{p_switch:.3g} = {chance(*after)}"
+    return f"The prize may have moved, so left's prior is {sum_}."
+
+
+def _draw_columns(canvas: Canvas, columns: Sequence[Pair], said: str, thickness: int) -> None:
+    heads = (
+        ("PRIOR", "% before the hint"),
+        ("LIKELIHOOD", f'% chance of "{said}"' if said else "no hint yet"),
+        ("POSTERIOR", "% after the hint"),
+    )
+    parts = canvas.region(_LABELS, 0).columns(3, gap=3)
+    for part, (head, meaning) in zip(parts, heads, strict=True):
+        part.put_centred(0, head, "bold")
+        part.put_centred(1, meaning)
+    for side, colour in enumerate(SIDE_COLOURS):
+        y = 2 + side * (4 + thickness)
+        canvas.put(0, y + 1, SIDES[side].upper(), f"bold {colour}")
+        for at, sign in enumerate("×→", 1):
+            canvas.put(_LABELS + at * (parts[0].width + 3) - 2, y + 1, sign, "bold")
+        for part in parts[len(columns) :]:
+            part.put_centred(y + 1, "?", "bold")
+        for at, (part, pair) in enumerate(zip(parts, columns, strict=False)):
+            other = 1 - pair[side] if at == 1 else pair[1 - side]  # likelihoods need not add to 1
+            large_number(part, y, whole(pair[side], other), colour)
+            for row in range(thickness):
+                part.put(0, y + 3 + row, bar(pair[side], part.width, "·"), colour)
+
+
+def _sum(working: Working, side: int) -> str:
+    product, total = working.product[side], sum(working.product)
+    prior, after = (
+        chance(each[side], each[1 - side]) for each in (working.predicted, working.after)
+    )
+    likelihood = working.likelihood[side]
+    text = f"{prior} × {chance(likelihood, 1 - likelihood)} = {chance(product, 1 - product)}"
+    if not total:
+        return f"{text}: impossible, so the hint alone gives {after}"
+    return f"{text}, and divided by their total, {chance(total, 1 - total)}, that is {after}"
+
+
+def _draw_what_if(
+    canvas: Canvas, rule: Bayesian, frame: DoorsFrame, hints: int, moved: int
+) -> None:
+    real = rule.model.prior_left
+    priors = dict.fromkeys([real, other_prior(real, moved)])
+    paths = [beliefs_from(prior, rule, frame.said[:hints], frame.first_sensor) for prior in priors]
+    colours, heard = ("bold", f"bold {_WHAT_IF_COLOUR}"), counted(hints, "hint")
+    words = [(f"It started {share(paths[0][0], LEFT)} sure of left.\n", "")]
+    words += [(f"After {heard}: {share(paths[0][-1], LEFT)}.\n\n", colours[0])]
+    if len(paths) > 1:
+        words += [(f"What if it had started at {share(paths[1][0], LEFT)}?\n", _WHAT_IF_COLOUR)]
+        words += [(f"After the same {heard}: {share(paths[1][-1], LEFT)}.", colours[1])]
+    else:
+        words += [("What if it had started elsewhere?\nPress [ or ].", "")]
+    width = max(36, canvas.width // 3)
+    paragraph(canvas.region(0, 0, width), *words)
+    curves = [
+        Curve(name, range(len(path)), [100 * belief[LEFT] for belief in path], style, "thick")
+        for name, path, style in zip(("real", "what if"), paths, colours, strict=False)
+    ]
+    across, chart = Axis(0, max(hints, 1)), canvas.region(width + 2, 0)
+    curve_plot(chart, curves, across, Axis(0, 100), "% left, by hint", whole=True)
