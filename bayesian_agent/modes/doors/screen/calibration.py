@@ -29,7 +29,7 @@ def graded_frames(maker: FrameMaker, runs: range) -> Iterator[DoorsFrame]:
     tallies, done = play(trial, runs[:_FIRST_BLOCK])["grades"], _FIRST_BLOCK
     while True:
         own = (tallies.get((signals, agent)) for agent in range(len(game.players)))
-        grades = tuple(tally and by_confidence(tally.total) for tally in own)
+        grades = tuple(by_confidence(tally.total) if tally else None for tally in own)
         yield replace(last_frame(maker, runs[:done][-1]), grades=grades, scores=())
         if not (block := runs[done : done + min(done, _LARGEST_BLOCK)]):
             return

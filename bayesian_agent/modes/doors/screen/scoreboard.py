@@ -38,12 +38,9 @@ def entries(shown: Shown) -> list[Entry]:
         gist = f"{match.taken_back} taken back" if match.taken_back else gist
         yours = [Entry("you", "bold", gist, AgentState(result=frame.vote), match.you, Exact())]
         scores = match.agents
-    return yours + [
-        Entry(name, setup.colour(at) + " bold" * (at == setup.focus), setup.gist(at), *rest)
-        for at, (name, *rest) in enumerate(
-            zip(setup.names, frame.agents, scores, setup.exact, strict=True)
-        )
-    ]
+    styles = [setup.colour(at) + " bold" * (at == setup.focus) for at in range(len(scores))]
+    gists = map(setup.gist, range(len(scores)))
+    return [*yours, *map(Entry, setup.names, styles, gists, frame.agents, scores, setup.exact)]
 
 
 def draw_scoreboard(canvas: Canvas, shown: Shown) -> None:
@@ -100,7 +97,8 @@ def _figures(entry: Entry, with_exact: bool) -> tuple[str, str]:
 
 def draw_regret(canvas: Canvas, shown: Shown) -> None:
     series = [Series(each.name, each.score.regret, each.style) for each in entries(shown)]
-    line_chart(canvas, series, "Reward lost so far (regret), game by game")
+    digits = int(any(each.history.last % 1 for each in series))
+    line_chart(canvas, series, "Reward lost so far (regret), game by game", digits=digits)
 
 
 def draw_result(canvas: Canvas, shown: Shown, match: Match) -> None:
