@@ -84,6 +84,11 @@ def test_a_range_is_its_list_of_values(mode, agent, keywords, name, values, cli,
     assert cli("--config", tmp_path / "r.json", "--format", "csv").out == result.to_csv()
 
 
+def test_no_seed_is_called_the_best():
+    result = ba.forage("greedy", sweep={"seed": range(8)}, **BANDIT)
+    assert result.findings[0].endswith("over 8 seeds, which differ only in luck.")
+
+
 def test_a_range_before_a_semicolon_is_one_prior(cli):
     options = ["--batch", "--mode", "restaurant", "--format", "json"]
     swept = json.loads(cli(*options, "--sweep", "alpha={from=0,to=2,count=5};").out)["results"]

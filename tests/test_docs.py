@@ -57,6 +57,8 @@ def test_commands(page, cli, scratch):
 def test_python(page, scratch):
     names = {"__name__": "docs"}
     for block in blocks(page, "python"):
+        if "gymnasium" in block:
+            pytest.importorskip("gymnasium", reason="needs the gym extra")
         exec(compile(block, str(page), "exec"), names)
 
 

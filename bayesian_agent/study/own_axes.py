@@ -21,7 +21,7 @@ def draw_into(axes: Axes, figures: Mapping[str, Drawing], name: str) -> Axes:
         fitting = [f"'{other}'" for other, draw in figures.items() if _axes_needed(draw) == 1]
         advice = f", or name {listed(fitting, 'or')}" if fitting else ""
         raise UserError(
-            f"the figure '{name}' has {needed} panels, and ax= holds one. Drop ax={advice}."
+            f"the figure '{name}' has {needed} panels, and ax= takes one. Leave it out{advice}."
         )
     as_figure = _AsFigure(axes)
     figures[name](cast(FigureBase, as_figure))

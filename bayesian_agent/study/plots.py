@@ -157,7 +157,7 @@ def sweep(axes: Axes, rows: Sequence[Row], swept: Sequence[str], y: str, by: Seq
     """`y` against the first swept setting, with a line for each value of `by` and of the others."""
     across, *others = swept
     values = list(dict.fromkeys(spelled(row[across]) for row in rows))
-    numeric = all(type(row[across]) in (int, float) for row in rows)
+    numeric = across != "seed" and all(type(row[across]) in (int, float) for row in rows)
     lines: dict[str, list[Row]] = {}
     for row in rows:
         parts = [spelled(row[name]) for name in by]

@@ -110,7 +110,12 @@ def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Itera
             continue
         best, worst, whose = theirs[0], theirs[-1], f"{agent}'s {figure.replace('_', ' ')}"
         widths = best[f"{figure}_ci"], worst[f"{figure}_ci"]
-        if None not in widths and abs(best[figure] - worst[figure]) > sum(widths):
+        if list(swept) == ["seed"]:  # among many, two would be clearly apart by chance
+            yield (
+                f"{whose} runs from {_stated(worst, figure)} to {_stated(best, figure)} over "
+                f"{len(theirs):,} seeds, which differ only in luck."
+            )
+        elif None not in widths and abs(best[figure] - worst[figure]) > sum(widths):
             yield f"{whose} is best at {described(best)} and worst at {described(worst)}."
         else:
             yield (
