@@ -47,7 +47,8 @@ class Canvas:
         """Write on one row. Returns the x just after the text."""
         parse_style(style)
         columns = cells(text, self.unicode)
-        start, stop = max(x, 0), min(x + len(columns), self.width)
+        end = x + len(columns)
+        start, stop = x if x > 0 else 0, end if end < self.width else self.width
         if 0 <= y < self.height and start < stop:
             row, left, right = (
                 self._characters[self._top + y],
@@ -61,10 +62,10 @@ class Canvas:
                 row[right] = " "
             row[left:right] = columns[start - x : stop - x]
             row[left] = row[left] or " "
-            if stop - x < len(columns) and not columns[stop - x]:
+            if stop < end and not columns[stop - x]:
                 row[right - 1] = " "
             self._styles[self._top + y][left:right] = [style] * (stop - start)
-        return x + len(columns)
+        return end
 
     def put_right(self, x: int, y: int, text: str, style: str = "") -> None:
         """Write so that the text ends just before x."""

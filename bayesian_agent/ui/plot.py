@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from bayesian_agent.ui.glyphs import BRAILLE, width_of
 from bayesian_agent.ui.widgets import Axis
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)  # as Unicode numbers them
+_TURN = 3  # the cells that one curve colours, before another that shares them
 _MARKS = "*o+x#%=~"  # these tell curves apart where colour cannot
 
 
@@ -64,18 +65,16 @@ class Plot:
             return
         patterns = np.array([self._patterns(curve) for curve in curves])  # (curves, rows, columns)
         here = patterns > 0
-        turn = np.arange(canvas.width) % np.maximum(here.sum(axis=0), 1)
+        turn = np.arange(canvas.width) // _TURN % np.maximum(here.sum(axis=0), 1)
         owners = np.where(here.any(axis=0), (here.cumsum(axis=0) > turn).argmax(axis=0), -1)
-        merged = np.bitwise_or.reduce(patterns, axis=0)
+        merged = np.bitwise_or.reduce(patterns, axis=0).tolist()
         marks = self.marks(curves)
-        for y, (row, codes) in enumerate(zip(owners.tolist(), merged.tolist(), strict=True)):
-            x = 0
-            for owner, stretch in groupby(row):
-                count = len(list(stretch))
-                if owner >= 0:
-                    dots = "".join([BRAILLE[code] for code in codes[x : x + count]])
-                    canvas.put(x, y, marks[owner] * count or dots, curves[owner].style)
-                x += count
+        # Each stretch of a row that has one owner is written in one piece.
+        ys, xs = np.diff(owners, prepend=-1, append=-1).nonzero()
+        for (y, start), (_, stop) in pairwise(zip(ys.tolist(), xs.tolist(), strict=True)):
+            if start < canvas.width and (owner := owners[y, start]) >= 0:
+                dots = "".join([BRAILLE[code] for code in merged[y][start:stop]])
+                canvas.put(start, y, marks[owner] * len(dots) or dots, curves[owner].style)
 
     def marks(self, curves: Sequence[Curve]) -> list[str]:
         """The character that stands for each curve, or "" where it is drawn in dots."""

@@ -69,7 +69,8 @@ def final_score(game: Game) -> str:
 def _prompt(game: Game, settings: ForageSettings) -> str:
     if len(game.scores) == ROUNDS:
         place = 1 + sum(won > game.totals[YOU] for won in game.totals.values())
-        return f"The game is over. You are number {place} of {len(game.totals)}."
+        offer = "Press k to keep this, or o to see how you learn."
+        return f"You are number {place} of {len(game.totals)}. {offer}"
     if game.round_is_over:
         fresh = f", with new {food_word(settings)}s" * (settings.truth != "fixed")
         return f"Press space for the next round{fresh}."

@@ -49,7 +49,9 @@ def regret_words(settings: ForageSettings, frame: ForageFrame) -> list[Span]:
     if history is None:
         return []
     name = "mean regret " if settings.seats > 1 else "regret "
-    return [name, (f"{history.last:z.1f}", "bold orange"), f": {regret_meaning(settings)}"]
+    lucky = round(history.last, 1) < 0
+    meaning = "ahead of the oracle, by luck" if lucky else regret_meaning(settings)
+    return [name, (f"{history.last:z.1f}", "bold orange"), f": {meaning}"]
 
 
 def regret_meaning(settings: ForageSettings) -> str:

@@ -114,7 +114,9 @@ class View:
 
         rows = canvas.height - used - _CHART_ROWS
         if pitch > _LEAST_TABLE and rows >= table_rows - 1:
-            rows = max(table_rows - 2, min(rows, canvas.height * 3 // 5 - used))
+            rows = min(rows, canvas.height * 3 // 5 - used)
+            if rows <= 3 * len(looks):  # densities of one row would add little
+                rows = len(looks) + 1
             for column, snapshot in zip(columns, snapshots, strict=True):
                 drawn = self.table.draw(column.region(0, used, height=rows), snapshot, looks, truth)
             first, _ = self.table.legend(snapshots[0], truth)
@@ -125,8 +127,8 @@ class View:
         elif not self.settings.grid:
             rows = min(rows, len(looks))
             for column, snapshot in zip(columns, snapshots, strict=True):
-                column.put_right(column.width - 1, 1, "picks", "dim")
-                self._picks(column.region(0, used, column.width - 1, rows), snapshot)
+                column.put_right(column.width - 1, 1, "◆ best" if truth else "picks", "dim")
+                self._picks(column.region(0, used, column.width - 1, rows), snapshot, truth)
             used += rows
         if gauges.oracle_plays_on(frame):
             canvas.put(0, used, gauges.ORACLE_NOTE)
@@ -183,7 +185,7 @@ class View:
         for y, line in enumerate(self.table.legend(snapshot, truth), used):
             canvas.line(0, y, *line)
 
-    def _picks(self, canvas: Canvas, snapshot: Snapshot) -> None:
+    def _picks(self, canvas: Canvas, snapshot: Snapshot, truth: bool) -> None:
         """How often it has picked each, where there is no room for its beliefs."""
         looks, counts = self.looks(canvas), snapshot.counts.tolist()
         names = min(max(width_of(look.label) for look in looks), canvas.width // 2) + 2
@@ -193,8 +195,10 @@ class View:
             glyph, label, style = looks[kind]
             canvas.put(0, y, shortened(f"{glyph} {label}", names), style)
             canvas.put_right(figures, y, str(counts[kind]))
-            length = bar(counts[kind] / max(snapshot.tick, 10), canvas.width - figures - 1)
-            canvas.put(figures + 1, y, length, style)
+            length = bar(counts[kind] / max(snapshot.tick, 10), canvas.width - figures - 3)
+            canvas.put(figures + 1, y, length, agent_colour(snapshot.me.agent, self.agents))
+            if truth and snapshot.truth[kind] == snapshot.truth.max():
+                canvas.put(canvas.width - 1, y, "◆", "bold")
         if hidden := len(looks) - len(shown):
             canvas.put(0, len(shown), f"and {hidden} more", "dim")
 
