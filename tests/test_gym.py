@@ -125,6 +125,13 @@ def test_listening_past_the_last_hint_ends_the_game_at_no_more_cost():
     assert env.step(2)[1:3] in [(1, True), (-1, True)]
 
 
+def test_the_human_render_mode_prints_each_step(capsys):
+    env = gymnasium.make("bayesian_agent/Doors-v0", render_mode="human", hints="LR", hint_cost=0)
+    env.reset(seed=1)
+    env.step(2)
+    assert capsys.readouterr().out.splitlines()[::3] == ["Hints: . .", "Hints: L ."]
+
+
 def test_unseeded_environments_differ():
     assert doors().reset()[1]["seed"] != doors().reset()[1]["seed"]
 

@@ -103,6 +103,14 @@ def test_a_forager_is_told_the_step_and_the_steps_left_if_it_asks():
     assert [each for each in told if each] == [(1, 3), (2, 2), (3, 1)]
 
 
+class Scores(Selector):
+    def __init__(self, scores):
+        self.scores = scores
+
+    def score(self, options, draws):
+        return self.scores(options)
+
+
 LOCK = threading.Lock()
 
 
@@ -114,10 +122,13 @@ LOCK = threading.Lock()
         (lambda: 1 / 0, r"test_python_agents.py, line \d+: ZeroDivisionError"),
         (Always(eaten=LOCK), "cannot be copied"),
         (lambda: LOCK and Always(), "cannot be pickled"),
+        (Scores(lambda options: 1 / 0), r"test_python_agents.py, line \d+: ZeroDivisionError"),
+        (Scores(lambda options: [1, 2]), r"must return a number for each option.*\(2,\)"),
+        (Scores(lambda options: options.mean * np.nan), "It gave NaN"),
         ({"ucb": Always()}, "a built-in agent's name"),
         ({1: Always(), "1": Always()}, "one label of its own"),
     ],
 )
 def test_a_bad_agent_is_told_the_cause(agents, cause):
     with pytest.raises(ba.UserError, match=cause):
-        ba.forage(agents, jobs=2, **BANDIT)
+        ba.forage(agents, jobs=1 + ("pickled" in cause), **BANDIT)

@@ -23,7 +23,7 @@ Transition = tuple[Observation, float, bool, bool, Info]  # with reward, termina
 class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
     """`reset(seed=s)` starts run 0 of that seed, and each later `reset()` the next run."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 10}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 10}  # noqa: RUF012
 
     def __init__(self, request: Request, render_mode: str | None) -> None:
         if {"seed", "run"} & request.changes.keys():
@@ -31,7 +31,8 @@ class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
         with in_keywords():
             [condition] = plan(load(request.mode), request).conditions
         self.settings: S = condition.settings
-        self.render_mode = render_mode and match_name(render_mode, ["ansi"], "render_mode")
+        modes = self.metadata["render_modes"]
+        self.render_mode = render_mode and match_name(render_mode, modes, "render_mode")
         self._agents, self._request = condition.agents, request
         self._is_over = True
 
@@ -51,7 +52,10 @@ class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
             run = np.asarray(value).tolist()
         self._request = replace(last, seed=seed, run=run)  # which checks both
         self._is_over = False
-        return self._start(seed, range(run, run + 1)), {"seed": seed, "run": run}
+        observation = self._start(seed, range(run, run + 1))
+        if self.render_mode == "human":
+            self.render()
+        return observation, {"seed": seed, "run": run}
 
     def step(self, action: Any) -> Transition:
         if self._is_over:
@@ -61,6 +65,8 @@ class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
         transition = self._act(int(action))
         _, _, terminated, truncated, _ = transition
         self._is_over = terminated or truncated
+        if self.render_mode == "human":
+            self.render()
         return transition
 
     def render(self) -> Any:
@@ -68,7 +74,8 @@ class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
             raise ResetNeeded("there is nothing to show yet. Call reset().")
         if not self.render_mode:
             return gymnasium.logger.warn('to render, give render_mode="ansi" to gymnasium.make')
-        return "\n".join(self._lines()) + "\n"
+        text = "\n".join(self._lines()) + "\n"
+        return print(text) if self.render_mode == "human" else text
 
     @abstractmethod
     def _start(self, seed: int, runs: range) -> Observation: ...

@@ -2,6 +2,7 @@
 
 from bayesian_agent.students.given import GivenAgent
 from bayesian_agent.students.labels import resolve_agents
+from bayesian_agent.students.own_selector import OwnSelector
 from bayesian_agent.students.student import Student
 
-__all__ = ["GivenAgent", "Student", "resolve_agents"]
+__all__ = ["GivenAgent", "OwnSelector", "Student", "resolve_agents"]

@@ -21,7 +21,7 @@ from bayesian_agent.modes.doors.model.agents import (
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint, make_world
 from bayesian_agent.modes.doors.settings import DoorsSettings
-from bayesian_agent.students import Student
+from bayesian_agent.students import OwnSelector, Student
 
 
 @dataclass(slots=True)
@@ -165,7 +165,7 @@ class Game:
 def _player(agent: str | Student, settings: DoorsSettings) -> Rule | Student:
     if isinstance(agent, str):
         return agent_kinds(also=[agent])[agent].build(settings)
-    return with_selector(agent.fresh(), settings) if agent.is_selector else agent
+    return with_selector(OwnSelector(agent), settings) if agent.is_selector else agent
 
 
 # A report plays many games on the same runs, one after another.

@@ -22,7 +22,7 @@ from bayesian_agent.modes.forage.model.student import StudentPolicy
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.selectors import Greedy, registered, selector_named
-from bayesian_agent.students import Student
+from bayesian_agent.students import OwnSelector, Student
 
 Strategy = str | Student
 ForageStep = Step[Offer, Decision, Outcome, list[Update]]
@@ -94,7 +94,7 @@ class Simulation:
     def _policy(self, strategy: Strategy) -> Policy:
         if isinstance(strategy, Student):
             if strategy.is_selector:
-                return Selecting(strategy.fresh(), self.knowledge.about, self.knowledge)
+                return Selecting(OwnSelector(strategy), self.knowledge.about, self.knowledge)
             return StudentPolicy(strategy, self.knowledge, self.seed, self.runs)
         knows = is_oracle(strategy)
         opinion = partial(certainty, self.nature) if knows else self.knowledge.about
