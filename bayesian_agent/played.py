@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from bayesian_agent.errors import UserError
 
@@ -12,14 +13,13 @@ Moment = tuple[int, int]  # a round, and a step within it
 _WORD = re.compile(r"(?:(\d{1,9})\.(\d{1,9}):)?([a-z0-9]*)(\+?)")
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """One choice in a play."""
 
     moment: Moment
     choice: str | None  # a food's number, a door or a direction; None if the agent chose
     taken_back: bool = False  # made again after an undo, and so with hindsight
-    seen: Mapping[str, Any] = field(default_factory=dict)  # its row in a table of choices
+    seen: Mapping[str, Any] = {}  # its row in a table of choices
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class Played:
     @property
     def by_hand(self) -> list[Answer]:
         return [answer for answer in self.answers if answer.choice is not None]
+
+    def shared_with(self, other: "Played") -> int:
+        """How many answers the two begin with in common."""
+        pairs = zip(self.answers, other.answers, strict=False)
+        return len(list(takewhile(lambda pair: pair[0][:2] == pair[1][:2], pairs)))
 
     def spelled(self) -> str:
         """As --played takes it. `1.1:2,2,1+,2.1:` is three steps of round 1, the last of them

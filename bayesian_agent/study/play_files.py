@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, StrictInt, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.observer import LARGEST_NUMBER, Choices, Column
 from bayesian_agent.played import Answer, Played
 from bayesian_agent.request import Request
-from bayesian_agent.settings import explain
+from bayesian_agent.settings import Whole, explain
 from bayesian_agent.study.mode import Study
 from bayesian_agent.study.result import as_json
 from bayesian_agent.text import canonical
@@ -18,7 +18,7 @@ from bayesian_agent.version import __version__
 
 FORMAT = 1
 
-_Count = Annotated[StrictInt, Field(ge=0, le=10**9)]
+_Count = Annotated[Whole, Field(ge=0, le=10**9)]
 
 
 class _Moment(BaseModel, defer_build=True, extra="forbid"):
@@ -34,12 +34,12 @@ class _Choice(_Moment):
 
 class _File(BaseModel, defer_build=True, extra="forbid"):
     kind: Literal["play"]
-    format: Annotated[StrictInt, Field(ge=1)]
+    format: Annotated[Whole, Field(ge=1)]
     version: str
     mode: str
     player: str | None
-    seed: StrictInt
-    run: StrictInt | None
+    seed: Whole
+    run: Whole | None
     preset: str
     agents: tuple[str, ...]
     settings: dict[str, Any]

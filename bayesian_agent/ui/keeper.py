@@ -62,7 +62,7 @@ def _checked(typed: str) -> Path:
     if os.path.lexists(path):
         raise UserError(
             f"--save {typed}: it exists, and a play never replaces a file. To carry one on, open "
-            "it with --config and --save it under a new name. --observe counts only the longer."
+            "it with --config and --save it under a new name. --observe counts each choice once."
         )
     check_outputs([path])
     return path

@@ -196,12 +196,13 @@ def test_no_file_is_ever_replaced(play):
 def test_a_play_that_was_carried_on_counts_once(play, tmp_path):
     play("--world pair --seed 5 --player Ada --save monday.json", "left right")
     play("--config monday.json --save tuesday.json", "right")
+    play("--config monday.json --save undone.json", "u left")
     play("--world pair --seed 6 --player ada --save friday.json", "right")
     play("--mode doors --seed 5 --player Bo --save doors.json", "left left")
     result = ba.forage(observe=tmp_path)
-    assert [(row["player"].lower(), row["choices"]) for row in result.rows] == [("ada", 4)]
-    assert "monday.json" in result.findings[-2]
-    assert "doors.json" in result.findings[-3]
+    assert [(row["player"].lower(), row["choices"]) for row in result.rows] == [("ada", 5)]
+    assert "the same play: " + str(tmp_path / "monday.json") in " ".join(result.findings)
+    assert "another mode: " + str(tmp_path / "doors.json") in " ".join(result.findings)
 
 
 def test_closing_the_terminal_keeps_the_play(monkeypatch):

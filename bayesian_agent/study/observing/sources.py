@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from bayesian_agent.errors import UserError, read_text
 from bayesian_agent.observer import ChoiceModel, Choices, Column
+from bayesian_agent.played import Played
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Mode
 from bayesian_agent.study.observing.spreadsheets import (
@@ -72,10 +73,14 @@ class Sources:
         plays = {}
         for path in sources._files_in(root):
             if path.suffix.lower() in _PLAYS:
-                plays[path] = _open_play(path)
+                document = _read_json(path)
+                if is_play(document):
+                    plays[path] = read_play(document, str(path))
+                else:
+                    sources._note("Left out, as it is not a saved play", [str(path)])
             else:
                 sources._add_table(path)
-        for path, play in sources._worth_counting(plays).items():
+        for path, play in sources._counted_once(sources._of_this_mode(plays)).items():
             unnamed = (
                 path.relative_to(root).with_suffix("").as_posix() if path != root else path.stem
             )
@@ -143,32 +148,31 @@ class Sources:
                 raise
             sheet.refuse(row, f"with {listed([f'{n}={v}' for n, v in changes.items()])}: {error}")
 
-    def _worth_counting(self, plays: Mapping[Path, Play]) -> dict[Path, Play]:
-        """This mode's plays, without those that another one repeats or carries on."""
-        others = {
-            path: play for path, play in plays.items() if play.request.mode != self.request.mode
-        }
-        if others and len(others) == len(plays) and not self.sittings:
-            path, play = next(iter(others.items()))
-            raise UserError(
-                f"{path} is a play of {play.request.mode}. "
-                + worded(f"Add --mode {play.request.mode}.", f"Call {play.request.mode}().")
-            )
-        kept: dict[str, list[Path]] = defaultdict(list)
-        repeated = []
-        for path in sorted(
-            sorted(plays.keys() - others), key=lambda p: -len(plays[p].played.answers)
-        ):
-            asked, answers = plays[path].request, plays[path].played.answers
-            who = self._name(asked.player) if asked.player else path.parent
-            same = kept[repr((who, asked.seed, asked.run, asked.config))]
-            if any(plays[longer].played.answers[: len(answers)] == answers for longer in same):
-                repeated.append(path)
-            else:
-                same.append(path)
+    def _of_this_mode(self, plays: Mapping[Path, Play]) -> dict[Path, Play]:
+        own = {path: play for path, play in plays.items() if play.request.mode == self.request.mode}
+        others = [path for path in plays if path not in own]
+        if others and not (own or self.sittings):
+            mode = plays[others[0]].request.mode
+            raise UserError(f"{others[0]} is a play of {mode}. Add --mode {mode}.")
         self._note("Left out, as plays of another mode", list(map(str, others)))
-        self._note("Left out, as another file holds the same play", list(map(str, repeated)))
-        return {path: plays[path] for path in sorted(p for same in kept.values() for p in same)}
+        return own
+
+    def _counted_once(self, plays: Mapping[Path, Play]) -> dict[Path, Play]:
+        """A play that was carried on and saved again shares its first choices with another."""
+        longer: dict[str, list[Played]] = defaultdict(list)
+        kept = {}
+        for path in sorted(plays, key=lambda path: -len(plays[path].played.answers)):
+            asked, played = plays[path].request, plays[path].played
+            who = self._name(asked.player) if asked.player else path.parent
+            same_game = longer[repr((who, asked.seed, asked.run, asked.config))]
+            shared = max((played.shared_with(other) for other in same_game), default=0)
+            same_game.append(played)
+            if not 0 < shared == len(played.answers):
+                seen = (answer._replace(choice=None) for answer in played.answers[:shared])
+                kept[path] = Play(asked, Played((*seen, *played.answers[shared:])))
+        repeated = [str(path) for path in plays if path not in kept]
+        self._note("Left out, as another file holds the same play", repeated)
+        return dict(sorted(kept.items()))
 
     def _add_play(self, player: str, play: Play) -> None:
         assert self.mode.observing
@@ -231,15 +235,12 @@ class Sources:
             self.notes.append(f"{what}: {listed([*names[:5], *more])}.")
 
 
-def _open_play(path: Path) -> Play:
+def _read_json(path: Path) -> Any:
     text = read_text(path, LARGEST_FILE)
     try:
-        document = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid JSON: {error}") from None
-    if not is_play(document):
-        raise UserError(f"{path} is not a saved play")
-    return read_play(document, str(path))
 
 
 def _refuse_pointless(request: Request) -> None:
