@@ -41,7 +41,7 @@ def scratch(tmp_path, monkeypatch):
 def test_commands(page, cli, scratch):
     """In order, since one may read what an earlier one wrote."""
     for words in commands(page):
-        if {"--batch", "--record", "--list", "--observe"} & set(words):
+        if {"--batch", "--record", "--list", "--observe", "--grade"} & set(words):
             ran = cli(*words, config=ROOT / "config.py")
             assert (ran.code, ran.err) == (0, ""), words
         else:

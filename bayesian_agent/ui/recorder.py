@@ -64,6 +64,7 @@ class Recorder:
             self.app.saver.finished(wait=True)
             if session.notice and session.notice.is_error:
                 raise UserError(f"--keys {step}: {session.notice.text}")
+        session.keeper.update(session.player)
 
     def canvas(self, captioned: bool = True) -> Canvas:
         canvas = Canvas(*self._size, unicode=self._unicode)

@@ -27,6 +27,7 @@ GAMES = {
     "handed back": ("--world pair", "left escape right right m right escape right"),
     "grid": ("--world maze --agent ucb", "left up up space escape right right m down"),
     "doors": ("--mode doors --set signals=3", "left left space left right space left left"),
+    "paying": ("--mode doors --experiment pay-per-hint", "space left space left left space right"),
     "safe door": ("--mode doors --experiment e03 --set safe_reward=0.5", "left right"),
     "restaurant": ("--mode restaurant", "up up up up left space up up right escape right"),
     "walker": ("--mode restaurant --agent naive --set alpha=1", "up escape right m up"),

@@ -5,8 +5,17 @@ from pathlib import Path
 
 import pytest
 
+from bayesian_agent.api import open_show
+from bayesian_agent.cli.config_files import read_config
+from bayesian_agent.ui.session import Session
+
+STORED = Path(__file__).parent
+
 each_release = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name
+    "release", sorted(path.parent for path in STORED.glob("*/config.py")), ids=lambda f: f.name
+)
+each_play = pytest.mark.parametrize(
+    "play", sorted(STORED.glob("*/plays/*.json")), ids=lambda path: f"{path.parts[-3]} {path.stem}"
 )
 
 # In 0.1.0 these were half the width of an interval that is not centred on its figure.
@@ -52,3 +61,28 @@ def test_a_config_and_a_map(cli, release):
     assert_gives(results(cli, *files, *asked, "--runs", 3, "--steps", 30), release / "forage.json")
     doors = ("--mode", "doors", "--experiment", "e01", "--runs", 50)
     assert_gives(results(cli, *files[:2], *doors), release / "doors.json")
+
+
+@each_play
+def test_a_play_opens_where_it_stopped(play):
+    saved = json.loads(play.read_text("utf-8"))
+    played = Session(read_config(play), saved["mode"], open_show).player.played
+    assert played.stopped == (saved["stopped"]["round"], saved["stopped"]["step"])
+    for answer, old in zip(played.answers, saved["choices"], strict=True):
+        assert (*answer.moment, answer.choice) == (old["round"], old["step"], old["choice"])
+        assert answer.taken_back == old.get("taken_back", False)
+        for name, value in old.get("seen", {}).items():
+            close = pytest.approx(value, rel=1e-5) if isinstance(value, float) else value
+            assert answer.seen[name] == close
+
+
+@each_play
+def test_a_play_can_be_observed(cli, play):
+    saved = json.loads(play.read_text("utf-8"))
+    ran = cli("--mode", saved["mode"], "--observe", play, "--format", "json")
+    if saved["settings"].get("grid"):
+        assert "without a grid" in ran.err
+    else:
+        [row] = json.loads(ran.out)["results"]
+        made = sum(bool(each["choice"] and each.get("seen")) for each in saved["choices"])
+        assert (row["player"], row["choices"]) == (saved["player"], made)

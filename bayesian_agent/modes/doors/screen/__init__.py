@@ -112,16 +112,12 @@ class DoorsShow(Show[DoorsFrame]):
             return Question((number, self.game.settings.signals + 1))
         allowed = [move for move in get_args(Move) if not self.refusal(state, move)]
         choices = {move: move if move in SIDES else "listen" for move in allowed}
-        return Question((number, state.heard[-1].number if state.heard else 0), choices)
+        return Question((number, len(state.said)), choices)
 
     def seen(self, asked: Question, choice: str | None, after: DoorsFrame) -> dict[str, str]:
         if choice not in SIDES:
             return {}
-        # A frame keeps only the latest hints.
-        turns = replace(self.game, players={}).play(self.seed, range(after.run, after.run + 1))
-        hints = (turn.observation for turn in turns)
-        said = (hint.said[0] for hint in hints if 1 <= hint.number <= asked.moment[1])
-        return {"heard": "".join(LETTERS[side] for side in said), "door": choice}
+        return {"heard": "".join(LETTERS[side] for side in after.said), "door": choice}
 
     def refusal(self, state: DoorsFrame, move: Move) -> str:
         if state.phase == "reveal":
