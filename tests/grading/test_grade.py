@@ -1,0 +1,145 @@
+"""From a folder to marks. Each student who runs costs a new Python, so they are few."""
+
+import csv
+import json
+import os
+
+import pytest
+
+import bayesian_agent as ba
+from tests.grading.homework import agent, write
+
+CLASS = {
+    # Its test code prints and writes a file, and it is named like a module that it uses.
+    "random.py": "import random\nprint('é')\nopen('mine', 'w')\nrandom.random()\n" + agent(),
+    "=Bo Li_7_file_/hw/a.py": "import config\n" + agent("return config.other[hints[-1]]"),
+    "=Bo Li_7_file_/hw/config.py": "# José\nother = dict(left='right', right='left')".encode(
+        "cp1252"
+    ),
+    "bayesian.py": "class Agent\n",
+    "empty/essay.pdf": "",
+    "asks.py": "input()\n" + agent(),
+    "leaves.py": agent("import os; os._exit(0)"),
+    "crashes.py": agent("import os; os.abort()"),
+    "prints.py": agent("while True: print('again')"),
+}
+FORAGER = """
+class Agent:
+    def choose(self, foods, energy, rng):
+        return max(foods, key=lambda food: food.mean + food.sd)
+"""
+
+
+def test_a_class_in_doors(tmp_path, cli):
+    folder, out = write(tmp_path / "hw", CLASS), tmp_path / "marks.csv"
+    before = sorted(folder.rglob("*"))
+    options = ("--mode", "doors", "--runs", 40, "--agent", "bayesian", "--set", "time_limit=0.5")
+    ran = cli(*options, "--grade", folder, "--out", out)
+    assert (ran.code, ran.out, ran.err) == (0, "", "")
+    rows = list(csv.DictReader(out.read_text("utf-8").splitlines()))
+    marks = {row["student"]: row for row in rows}
+    expected = {
+        "random": ("ok", "1", ""),
+        "'=Bo Li_7_file_": ("ok", "2", ""),
+        "bayesian (benchmark)": ("benchmark", "", ""),
+        "bayesian": ("syntax error", "", "bayesian.py, line 1"),
+        "empty": ("no agent", "", "empty holds no .py file. It has essay.pdf"),
+        "asks": ("error", "", "asks.py, line 1"),
+        "leaves": ("exit", "", "leaves.py, line 3"),
+        "crashes": ("crash", "", "crashes.py, line 3"),
+        "prints": ("timeout", "", "prints.py, line 3"),
+    }
+    told = {n: (r["status"], r["rank"], r["message"].partition(":")[0]) for n, r in marks.items()}
+    assert told == expected and len(rows) == len(expected)
+    assert sorted(folder.rglob("*")) == before and not os.path.exists("mine")
+    # On the same luck, one who always opens the other door wins exactly the other games.
+    rates = [float(marks[name]["success_rate"]) for name in ("random", "'=Bo Li_7_file_")]
+    assert sum(rates) == pytest.approx(1)
+    [usual] = ba.doors("bayesian", experiment="e03", p_switch=0.1, runs=40).rows
+    assert float(marks["bayesian (benchmark)"]["mean_reward"]) == usual["mean_reward"]
+
+
+def test_forage_marks_are_the_usual_figures_on_a_shuffled_table(tmp_path):
+    class Teachers:  # which no other process could import
+        def choose(self, foods, energy, rng):
+            return foods[0]
+
+    write(tmp_path, {"$a_b$.py": FORAGER})
+    small = {"runs": 5, "steps": 40}
+    graded = ba.forage(["ucb", Teachers], grade=tmp_path, **small)
+    agents = [f"{tmp_path / '$a_b$.py'}:Agent", "ucb", Teachers]
+    usual = ba.forage(agents, truth="shuffled", **small).rows
+    marks = {row["student"]: row for row in graded.rows}
+    for name, row in zip(["$a_b$", "ucb (benchmark)", "Teachers (benchmark)"], usual, strict=True):
+        del row["agent"]
+        assert {field: marks[name][field] for field in row} == row
+    labels = [label.get_text() for label in graded.plot().axes[0].get_yticklabels()]
+    assert labels == [
+        row["student"].replace("$", r"\$") + "  #1" * bool(row["rank"]) for row in graded.rows
+    ]
+
+
+@pytest.fixture
+def broken(tmp_path):
+    """A class that needs no process."""
+    return write(tmp_path / "hw", {"ann.py": "(", "bo/report.txt": "mine"})
+
+
+@pytest.mark.parametrize(
+    ("given", "truth"),
+    [({}, "shuffled"), ({"truth": "fixed"}, "fixed"), ({"world": "pair"}, "drawn")],
+)
+def test_the_truth(broken, given, truth):
+    assert ba.forage("ucb", grade=broken, runs=2, steps=2, **given).settings["truth"] == truth
+
+
+def test_in_the_buffet_the_lowest_regret_comes_first(broken):
+    rows = ba.forage("random,oracle", grade=broken, world="buffet", runs=3, steps=20).rows
+    assert [row["student"] for row in rows] == [
+        "oracle (benchmark)",
+        "random (benchmark)",
+        "ann",
+        "bo",
+    ]
+
+
+def test_saved_marks_run_no_code_until_the_folder_is_named(broken, tmp_path, cli):
+    out = tmp_path / "marks.json"
+    assert cli("--mode", "doors", "--runs", 5, "--grade", broken, "--out", out).code == 0
+    for more in ([], ["--agent", "bayesian"]):
+        ran = cli("--config", out, *more)
+        assert ran.code == 2 and "never runs code" in ran.err and "--grade" in ran.err
+    again = json.loads(cli("--config", out, "--grade", broken, "--format", "json").out)
+    first = json.loads(out.read_text())
+    assert all(again[key] == first[key] for key in ("settings", "results", "digests", "findings"))
+    write(broken, {"ann.py": "["})
+    assert "New or changed" in cli("--config", out, "--grade", broken).out
+
+
+@pytest.mark.parametrize("name", ["ann.py", "bo/report.txt", "bo/../bo/report.txt"])
+def test_an_output_never_overwrites_a_students_file(broken, cli, name):
+    before = (broken / name).read_text()
+    ran = cli("--grade", broken, "--format", "table", "--out", broken / name)
+    assert ran.code == 2 and "overwrite" in ran.err and (broken / name).read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--grade hw --mode restaurant", "not for restaurant"),
+        ("--grade hw --sweep sight=1,2", "--sweep"),
+        ("--grade hw --per-run", "--per-run"),
+        ("--grade hw --mode doors --experiment all", "more than one experiment"),
+        ("--grade hw --mode doors --set p_switch=0,0.1", "more than one value"),
+        ("--grade hw --set time_limit=0", "time_limit"),
+        ("--grade hw --list", "--grade"),
+        ("--grade hw/bo", "no .py file"),
+        ("--grade hw.zip", "Unzip"),
+        ("--grade=", "needs a folder"),
+        ("--batch --set time_limit=5", "needs --grade"),
+    ],
+)
+def test_refusals(broken, cli, monkeypatch, options, cause):
+    monkeypatch.chdir(broken.parent)
+    ran = cli(*options.split())
+    assert ran.code == 2 and cause in ran.err
