@@ -1,9 +1,15 @@
+import os
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bayesian_agent.cli import main
+
+# Hundreds of tests start a new Python. Let each use the bytecode that an earlier one compiled, and
+# spare it the threads of a linear algebra library that it will hardly call.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "quick",

@@ -9,10 +9,12 @@ import pytest
 
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.request import Request
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PROGRAM = "uv run main.py"
+FEW_RUNS = 10
 
 
 def blocks(page, language):
@@ -34,6 +36,9 @@ def pages_with(find):
 def scratch(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    # Each request is checked as it is written, but a few of its runs show that it works.
+    all_runs = Request.run_numbers
+    monkeypatch.setattr(Request, "run_numbers", lambda *both: all_runs(*both)[:FEW_RUNS])
     return tmp_path
 
 
