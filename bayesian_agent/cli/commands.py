@@ -122,7 +122,7 @@ def _lesson(options: Namespace, program: str) -> None:
         raise UserError(f"a lesson sets up its own scenes, so it takes no {listed(unused, 'or')}")
     lesson = find_lesson(options.lesson)
     slides, first = rehearse(lesson), lesson.scenes[0]
-    request = Request(match_name(first.mode, MODES, "mode"), first.seed)
+    request = Request(first.mode, first.seed)
     _on_screen(options, request, {mode: Request(mode) for mode in MODES}, program, slides)
 
 

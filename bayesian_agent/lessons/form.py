@@ -16,11 +16,13 @@ from pydantic import (
     model_validator,
 )
 
-from bayesian_agent.errors import UserError, read_text
+from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.modes import MODES
 from bayesian_agent.settings import Form, Whole, explain
 from bayesian_agent.text import canonical
 from bayesian_agent.ui.player import FURTHEST
 from bayesian_agent.ui.show import MOST_WHAT_IF
+from bayesian_agent.ui.slides import CARD_WIDTH
 
 FORMAT = 1
 MOST_SCENES = 50
@@ -53,7 +55,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
 class Run(Form):
     """Which run. At the top of a file, these are what every scene starts from."""
 
-    mode: str = "forage"
+    mode: Annotated[str, AfterValidator(lambda name: match_name(name, MODES, "mode"))] = "forage"
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 42
     world: str | None = None
     experiment: str | None = None
@@ -94,7 +96,7 @@ class Chart(Form):
 
 
 class Scene(Run, View):
-    ask: Annotated[Text, Field(min_length=1)]
+    ask: Text
     answer: Text = ""
     by_hand: StrictBool = False
     reveal: View = View.model_construct()
@@ -116,7 +118,7 @@ class Scene(Run, View):
 
 class _File(Run):
     format: Annotated[Whole, Field(ge=1)] = FORMAT
-    title: Annotated[Text, Field(max_length=66)]
+    title: Annotated[Text, Field(min_length=1, max_length=CARD_WIDTH)]
     opening: Text = ""
     closing: Text = ""
     scene: Any = ()
@@ -165,13 +167,16 @@ def _checked(form: type[F], table: Any) -> F:
     try:
         return form.model_validate(table)
     except ValidationError as error:
-        raise UserError(str(explain(error, {})).replace("Field required", "is missing")) from None
+        first, message = error.errors()[0], str(explain(error, {}))
+        if first["type"] in ("int_type", "bool_type") and isinstance(first["input"], str):
+            message += ", without quotes"
+        raise UserError(message.replace("Field required", "is missing")) from None
 
 
 def _inheriting(scene: Scene, top: Run) -> Scene:
     """A scene in another mode takes only the seed, since the rest belongs to the file's mode."""
     own = scene.model_fields_set
-    if "mode" in own and canonical(scene.mode) != canonical(top.mode):
+    if "mode" in own and scene.mode != top.mode:
         return scene if "seed" in own else scene.model_copy(update={"seed": top.seed})
     taken = {key: getattr(top, key) for key in Run.model_fields.keys() - own}
     changed = set(map(canonical, scene.set))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from bayesian_agent.api import open_show
-from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.errors import UserError
 from bayesian_agent.lessons.figures import facts_of, figure_of
 from bayesian_agent.lessons.form import Lesson, Scene, View, within
 from bayesian_agent.lessons.quoting import filled
@@ -52,8 +52,7 @@ def _card(title: str, text: str, key: str) -> Slide:
 
 def _request(scene: Scene, lesson: Lesson) -> Request:
     """From the file alone: no config file has a say, and only built-in agents take part."""
-    mode = match_name(scene.mode, MODES, "mode", "mode")
-    kind = MODES[mode].preset
+    mode, kind = scene.mode, MODES[scene.mode].preset
     for other in {each.preset for each in MODES.values()} - {kind}:
         if getattr(scene, other, None) is not None:
             raise UserError(f"{other}: is not for {mode}, which has {kind}")

@@ -81,4 +81,7 @@ class Figure:
             labels.put(0, y, f"{name} {end.text}", f"bold {self._colours()[end.name]}")
 
     def _colours(self) -> dict[str, str]:
-        return dict(zip(dict.fromkeys(p.name for p in self.points), cycle(SERIES_COLOURS)))
+        """Dots of one agent share a colour through a sweep. Each line has its own."""
+        groups = {p.name: p.name if self.against else p.name.split(" ")[0] for p in self.points}
+        colours = dict(zip(dict.fromkeys(groups.values()), cycle(SERIES_COLOURS)))
+        return {name: colours[group] for name, group in groups.items()}

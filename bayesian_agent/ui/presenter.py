@@ -77,5 +77,5 @@ class Presenter:
     def draw_caption(self, canvas: Canvas) -> None:
         """An answer waits until the run has got there."""
         slide = replace(self.slide, answer="") if self.under_way else self.slide
-        label = [self._player.frame.label] if isinstance(slide.shows, Moment) else []
+        label = [self._player.frame.label.strip()] if isinstance(slide.shows, Moment) else []
         slide.draw_caption(canvas, ["page down", *label, f"{slide.scene}/{self.scenes}"])

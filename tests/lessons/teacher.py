@@ -12,7 +12,8 @@ class Teacher(Seat):
     """A user in front of a lesson, at its opening card."""
 
     def __init__(self, name):
-        self.slides = rehearse(find_lesson(str(name)))
+        self.lesson = find_lesson(str(name))
+        self.slides = rehearse(self.lesson)
         self.session = Session({mode: Request(mode) for mode in MODES}, "forage", open_show)
         self.app = App(self.session, slides=self.slides)
 

@@ -8,7 +8,7 @@ LESSON = """
 title = "Mine"
 closing = "Goodbye"
 seed = 7
-set = { steps = 30 }
+set = { steps = 21 }
 
 [[scene]]
 step = 2
@@ -22,7 +22,7 @@ ask = "Your turn?"
 
 [[scene]]
 agents = "ucb,random"
-set = { runs = 3 }
+set = { runs = 3, steps = 3 }
 figure = { field = "final_energy", title = "Energy at the end" }
 ask = "Who wins?"
 answer = "Look."

@@ -1,0 +1,211 @@
+"""Every scene of the shipped lessons is played at 80x24, and its words are held to its frame."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import pytest
+
+from bayesian_agent.lessons import course
+from bayesian_agent.ui.figure import Figure
+from bayesian_agent.ui.slides import Moment
+from tests.lessons.teacher import Teacher, words
+
+
+@dataclass
+class Seen:
+    """A slide: the view above its words, and the figures behind that view."""
+
+    view: str
+    facts: dict
+
+    def __getitem__(self, name):
+        """A fact as a number, where it is one."""
+        fact = self.facts[name]
+        try:
+            return float(fact.strip("%<>")) if isinstance(fact, str) else fact.value
+        except ValueError:
+            return fact
+
+    def beats(self, *names):
+        """Whether each one's interval lies wholly above the next one's."""
+        points = [self.facts[name] for name in names]
+        return all(a.low > b.high for a, b in pairwise(points))
+
+
+def gap(seen):
+    return float(re.search(r"they are ([\d.]+) apart", seen.view)[1])
+
+
+def mean_width(seen, good):
+    foods = re.findall(r"(\w+)_chance_best", " ".join(seen.facts))
+    widths = [
+        seen[f"{food}_high"] - seen[f"{food}_low"]
+        for food in foods
+        if (seen[f"{food}_truth"] > 0) == good
+    ]
+    return sum(widths) / len(widths)
+
+
+def late_slope(seen, agent):
+    """Regret's slope over the last quarter of the run, as a share of that over the first."""
+    return (seen[f"{agent} 600"] - seen[f"{agent} 450"]) / seen[f"{agent} 150"]
+
+
+# What each scene's words claim, of the frame at its question (q) and at its answer (a).
+CLAIMS = {
+    "forage": [
+        lambda q, a: (
+            (q["tasted"], a["tasted"]) == (0, 1) and a["posterior_width"] < a["prior_width"]
+        ),
+        lambda q, a: q["meal"] - q["posterior_guess"] > 0.5 and "likelihood" in a.view,
+        lambda q, a: gap(a) < gap(q) / 3 and all("● blue: what if" in s.view for s in (q, a)),
+        lambda q, a: mean_width(a, good=True) < mean_width(a, good=False),
+        lambda q, a: "◆" not in q.view and f"missed {a['missed']:.0f} of 12" in a.view,
+        lambda q, a: a.view.count("STARVED") == 1 and a["greedy_tasted"] < 4,
+        lambda q, a: a.beats("ucb", "random", "greedy") and a.beats("thompson", "random"),
+        lambda q, a: "Your move" in q.view,
+    ],
+    "doors": [
+        lambda q, a: q["rights"] > q["lefts"] and a["frequentist_door"] != a["door"] == a["prize"],
+        lambda q, a: (q["p_right"], a["p_right"]) == (80, 74),
+        lambda q, a: (a["rights"], a["lefts"]) == (5, 0) and a["p_right"] - a["last_right"] <= 1,
+        lambda q, a: a["hint"] == "left" and a["before_left"] < 20 < a["p_left"] < 50,
+        lambda q, a: (
+            a.beats("bayesian", "frequentist") and a["frequentist"] == a["bayesian_static"]
+        ),
+        lambda q, a: all(a[f"bayesian {n}"] == a[f"frequentist {n}"] for n in (1, 3, 5, 9)),
+        lambda q, a: q["p_right"] > 50 and "opens left: it expected +0.900" in a.view,
+    ],
+    "restaurant": [
+        lambda q, a: a["move"] == "up" and a["favoured"] == "taste",
+        lambda q, a: "the only way" in a.view and q["taste"] == a["taste"],
+        lambda q, a: a["lunch"] == "Donut N" and a["taste"] == 0 < a["noise"] < a["temptation"],
+        lambda q, a: (q["plan"], a["plan"]) == ("Veg", "Donut N"),
+        lambda q, a: (
+            q["naive_plan"]
+            == q["sophisticated_plan"]
+            == a["sophisticated_lunch"]
+            != a["naive_lunch"]
+        ),
+        lambda q, a: abs(q["temptation"] - q["noise"]) < 5 and a["favoured"] == "temptation",
+        lambda q, a: q["choices"] == 0,
+    ],
+    "regret": [
+        lambda q, a: (
+            a["greedy_tasted"] == 1
+            and a["greedy_favourite"] != a["thompson_favourite"] == a["best_food"]
+        ),
+        lambda q, a: a["tasted"] == 10 and a["favourite_meals"] > a["meals"] / 2,
+        lambda q, a: (
+            late_slope(a, "thompson")
+            < 0.15
+            < late_slope(a, "epsilon")
+            < 0.8
+            < late_slope(a, "greedy")
+        ),
+        lambda q, a: a.beats("thompson", "greedy"),
+    ],
+    "base-rates": [
+        lambda q, a: a["hint"] == "right" and a["p_right"] == round(100 * 0.08 / (0.08 + 0.18)),
+        lambda q, a: q["p_right"] < 50 < a["p_right"] and a["hints_heard"] == 2,
+        lambda q, a: a.beats("bayesian", "frequentist"),
+        lambda q, a: (
+            a["bayesian 9"] - a["frequentist 9"] < (a["bayesian 1"] - a["frequentist 1"]) / 4
+        ),
+    ],
+    "listening": [
+        lambda q, a: (
+            (q["hint"], a["hint"]) == ("right", "left") and a["worth_listen"] > a["worth_right"]
+        ),
+        lambda q, a: (
+            q["rights"] - q["lefts"] == 1
+            and a["hint"] == "right"
+            and a["worth_listen"] < a["worth_right"]
+        ),
+        lambda q, a: a["0.001"] < 10 and a["0.7"] == 0,
+        lambda q, a: a["frequentist_earned"] == 0 and a["frequentist_won"] == 1,
+    ],
+    "ignorance": [
+        lambda q, a: (q["day"], q["favoured"]) == (3, "temptation") and "Ignorance" not in a.view,
+        lambda q, a: (a["day"], a["favoured"]) == (3, "ignorance") and "not seen" in a.view,
+        lambda q, a: (
+            a["day"] - q["day"] == 2
+            and a["noise"] < q["noise"]
+            and a["ignorance"] < 7 * a["temptation"]
+            and a["runner_up"] == "temptation"
+        ),
+        lambda q, a: (
+            (q["shut"], a["shut"], a["lunch"]) == ("Noodle", "nothing", "Veg")
+            and a["ignorance"] < 10
+            and a["temptation"] > q["temptation"]
+        ),
+    ],
+    "learner": [
+        lambda q, a: "kind of learner" in a.view and "kind of learner" not in q.view,
+        lambda q, a: "kind of learner" in q.view,
+        lambda q, a: abs(a["ucb"] - 2) < 0.3 and max(abs(a["greedy"]), abs(a["thompson"])) < 0.3,
+        lambda q, a: abs(a["thompson"] - 1) < 0.3 and max(a["greedy"], a["ucb"]) < 0.3,
+        lambda q, a: max(a["greedy"], a["ucb"]) < a["thompson"] < 95,
+    ],
+}
+
+# Numbers that a scene gives as a premise, or that its view has no room for.
+NOT_IN_VIEW = {
+    ("forage", 6): {"greedy_tasted"},
+    ("doors", 1): {"rights", "lefts"},  # the class counts them
+    ("regret", 2): {"meals"},
+    ("restaurant", 6): {"day"},
+}
+
+
+def seen(teacher):
+    shows = teacher.app.presenter.slide.shows
+    view = "\n".join(teacher.look().split("\n")[:22]).replace("\xa0", " ")
+    if isinstance(shows, Figure):
+        names = (f"{p.name} {p.x}" if shows.against else p.name for p in shows.points)
+        return Seen(view, dict(zip(names, shows.points, strict=True)))
+    player = teacher.session.player
+    return Seen(view, dict(player.show.facts(player.frame.state)))
+
+
+def unseen(template, text, *views):
+    """The facts that are quoted as numbers, but that no view shows."""
+    names = re.findall(r"\{(.*?)\}", template)
+    pattern = "(.+?)".join(map(re.escape, re.split(r"\{.*?\}", template)))
+    values = re.fullmatch(pattern, text).groups()
+    numbers = set(re.findall(r"\d+(?:\.\d+)?", " ".join(view.view for view in views)))
+    # A percentage in large digits is not text, but the working beneath gives it as a decimal.
+    numbers |= {f"{100 * float(each):.0f}" for each in numbers if re.fullmatch(r"0\.\d{3}", each)}
+    return {
+        name
+        for name, value in zip(names, values, strict=True)
+        if not numbers.issuperset(re.findall(r"\d+(?:\.\d+)?", value))
+    }
+
+
+@pytest.mark.parametrize("name", course())
+def test_what_each_scene_says_is_on_the_screen(name):
+    teacher = Teacher(name)
+    assert teacher.lesson.title in teacher.look()
+    scenes = zip(teacher.lesson.scenes, CLAIMS[name], strict=True)
+    for number, (scene, claim) in enumerate(scenes, 1):
+        screen, slide = teacher.press("pagedown"), teacher.app.presenter.slide
+        assert slide.question in words(screen), number
+        asked = answered = seen(teacher)
+        missing = unseen(scene.ask, slide.question, asked)
+        if scene.answer:
+            teacher.press("pagedown")
+            screen, slide = teacher.wait(), teacher.app.presenter.slide
+            assert slide.answer in words(screen), number
+            answered = seen(teacher)
+            missing |= unseen(scene.answer, slide.answer, asked, answered)
+        if isinstance(slide.shows, Moment):
+            assert teacher.session.player.at == slide.shows.at
+        assert missing <= NOT_IN_VIEW.get((name, number), set()), number
+        assert claim(asked, answered), number
+
+
+def test_the_list_names_the_course_in_order(cli):
+    table = cli("--list").out.split("\nLessons\n")[1].splitlines()[2:]
+    assert [line.split()[0] for line in table] == list(CLAIMS)
