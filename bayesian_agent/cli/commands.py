@@ -1,5 +1,6 @@
 """What a command can do: list, run a batch, or open the screen, live or for a recording."""
 
+import os
 import random
 from argparse import Namespace
 from collections.abc import Sequence
@@ -141,6 +142,8 @@ def _on_screen(
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
     requests[request.mode] = request
+    # Pictures use matplotlib's fonts, and it will not load if this names a missing backend.
+    os.environ.pop("MPLBACKEND", None)
     if options.record is not None:
         from bayesian_agent.cli.record import record
 

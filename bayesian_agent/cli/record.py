@@ -33,8 +33,6 @@ def record(
     _check(options, suffix)
     size = _size(options.size or ("80x24" if slides else "100x30"))
     steps = script(options.keys or "")
-    # matplotlib lends its fonts, and will not load if this names a backend that is missing.
-    os.environ.pop("MPLBACKEND", None)
     with redirect_stdout(sys.stderr):  # what a student's agent prints
         session = Session(requests, mode, open_show)
         check_outputs([path])

@@ -35,7 +35,8 @@ def run_screen(
         lacking = "curses (on Windows, the windows-curses package)"
     if lacking:
         Session(requests, mode, open_show)  # bad input is the first thing to report
-        raise UserError(f"the live screen needs {lacking}. Add --batch to print results instead.")
+        instead = "--record FILE.html to get a page" if slides else "--batch to print results"
+        raise UserError(f"the live screen needs {lacking}. Add {instead} instead.")
 
     with captured_output(), opened(ascii_only) as terminal, Standby(terminal) as standby:
         session = Session(requests, mode, open_show)
