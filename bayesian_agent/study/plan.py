@@ -61,6 +61,7 @@ class _Planner(Generic[S]):
     def __init__(self, mode: Mode[S], request: Request, alone: bool) -> None:
         self.mode, self.request, self.alone = mode, request, alone
         self.agents = self._resolved(request.agents)
+        self._beneath: tuple[Preset, Layer] | None = None  # a sweep's conditions share these
         # The seed, and in most modes the preset, are swept as settings are.
         self.special = ["seed", mode.preset_kind][: 1 + mode.sweeps_presets]
 
@@ -93,7 +94,9 @@ class _Planner(Generic[S]):
         if mode.preset_kind in varied:
             [preset] = mode.chosen(replace(request, preset=str(varied.pop(mode.preset_kind).value)))
             alone = False
-        settings = mode.read(self.layered(preset, alone) | varied, request)
+        if self._beneath is None or self._beneath[0] is not preset:
+            self._beneath = preset, self.layered(preset, alone)
+        settings = mode.read(self._beneath[1] | varied, request)
         special = {"seed": seed, mode.preset_kind: preset.name}
         swept = dict(
             (name, special[name])

@@ -1,7 +1,7 @@
 """The town: where a walker can be, what it sees there, and where it can go next."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -60,7 +60,7 @@ class Town:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Workers are sent the fields alone, since a cache cannot be pickled."""
-        return Town, tuple(getattr(self, each.name) for each in fields(self))
+        return Town, astuple(self)
 
     @cached_property
     def first(self) -> State:
@@ -86,7 +86,8 @@ class Town:
     def after(self, state: State, move: str, closed: Closed | None = None) -> State:
         """One move on, having looked around: today, or on a day when `closed` are shut."""
         closed = self.closed if closed is None else closed
-        return State(state.elapsed + 1, self._looking(self._exits(state.spot)[move], closed))
+        spot = self._exits(state.spot)[move]
+        return State(state.elapsed + 1, self._looking(spot, closed) if self.uncertain else spot)
 
     def unseen_beside(self, spot: Spot) -> list[str]:
         """The uncertain places that a walker who arrives here sees for the first time."""

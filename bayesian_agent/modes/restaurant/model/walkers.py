@@ -30,24 +30,30 @@ class Route(NamedTuple):
     probability: float
 
 
+@lru_cache(maxsize=2)
+def _numbered(town: Town) -> tuple[dict[State, int], Ints]:
+    """A number for each state, and where each of MOVES leads from it today, for any walker."""
+    numbers = {state: number for number, state in enumerate(town.states)}
+    leads_to = np.full((len(MOVES), len(numbers)), NOTHING)
+    for state, number in numbers.items():
+        for move in town.moves(state):
+            leads_to[MOVES.index(move), number] = numbers[town.after(state, move)]
+    return numbers, leads_to
+
+
 class Policy:
     """One walker's plan for a whole town, in tables of (MOVES, numbered states)."""
 
     def __init__(self, town: Town, traits: Traits, progress: OnProgress = None) -> None:
         self.town, self.alpha = town, traits.alpha
         self.thought_shut = tuple(place for place, chance in traits.open.items() if chance < 0.5)
-        self.states = town.states
-        self.numbers = {state: number for number, state in enumerate(self.states)}
-        self.utility = np.zeros((len(MOVES), len(self.states)))
-        self.leads_to = np.full(self.utility.shape, NOTHING)
+        self.states, (self.numbers, self.leads_to) = town.states, _numbered(town)
+        self.utility = np.zeros(self.leads_to.shape)
+        self.chances = cache(self._chances)
         self._foreseen: dict[State, bytes] = {}  # the move it expects there, from each delay
         for state, utility, foreseen in plan(town, traits):
-            number = self.numbers[state]
             options = [MOVES.index(move) for move in town.moves(state)]
-            self.utility[options, number] = utility[:, 0]
-            self.leads_to[options, number] = [
-                self.numbers[town.after(state, move)] for move in town.moves(state)
-            ]
+            self.utility[options, self.numbers[state]] = utility[:, 0]
             self._foreseen[state] = foreseen.argmax(axis=0).astype(np.uint8).tobytes()
             if progress:
                 progress(1 - state.elapsed / town.total_time)
@@ -56,7 +62,7 @@ class Policy:
         column = self.utility[:, self.numbers[state]].tolist()
         return {move: column[MOVES.index(move)] for move in self.town.moves(state)}
 
-    def chances(self, state: State) -> dict[str, float]:
+    def _chances(self, state: State) -> dict[str, float]:
         utilities = self.utilities(state)
         if len(utilities) < 2:
             return dict.fromkeys(utilities, 1.0)
@@ -99,14 +105,13 @@ class Policy:
 
         At most 1 / LIKELY beginnings can be that probable, so following so many misses none.
         """
-        chances = cache(self.chances)
         begun, finished = [Route("", self.town.first, 1.0)], []
         while begun:
-            finished += [route for route in begun if not chances(route.end)]
+            finished += [route for route in begun if not self.chances(route.end)]
             longer = (
                 Route(moves + move, self.town.after(state, move), probability * chance)
                 for moves, state, probability in begun
-                for move, chance in chances(state).items()
+                for move, chance in self.chances(state).items()
                 if chance
             )
             begun = heapq.nlargest(round(1 / LIKELY), longer, key=itemgetter(2))
