@@ -13,8 +13,6 @@ from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import MOST_CONDITIONS, Request
 from bayesian_agent.settings import Range
 from bayesian_agent.students import GivenAgent
-from bayesian_agent.study.observing.report import observed
-from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import run as run_study
@@ -99,6 +97,9 @@ def restaurant(
 def answer(request: Request, workers: Workers) -> Result:
     """Any registered mode's result."""
     if request.observe is not None:
+        from bayesian_agent.study.observing.report import observed
+        from bayesian_agent.study.observing.sources import Sources
+
         return observed(Sources.read(load(request.mode), request), workers)
     return run_study(plan(load(request.mode), request, workers))
 

@@ -1,7 +1,9 @@
 """The command line: parse, run, and turn every expected failure into a line and an exit code."""
 
+import gc
 import signal
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bayesian_agent.cli.options import parse
@@ -18,8 +20,7 @@ def main(
     previous = signal.signal(signal.SIGTERM, stop)
     try:
         options = parse(arguments, program)
-        from bayesian_agent.cli.commands import execute  # after --help, which need not load NumPy
-
+        execute = _loaded()  # after --help, which need not load NumPy
         execute(options, config, program)
     except (UserError, Failed) as error:
         tell(f"error: {error}")
@@ -34,3 +35,20 @@ def main(
     finally:
         signal.signal(signal.SIGTERM, previous)
     return 0
+
+
+def _loaded() -> Callable[..., None]:
+    """Modules last as long as the process, so the garbage collector need never search them.
+
+    That search, while they load and again at exit, is a sixth of a short command's time.
+    """
+    is_first = "bayesian_agent.cli.commands" not in sys.modules and gc.isenabled()
+    if is_first:
+        gc.disable()
+    try:
+        from bayesian_agent.cli.commands import execute
+    finally:
+        if is_first:
+            gc.freeze()
+            gc.enable()
+    return execute

@@ -14,8 +14,6 @@ from bayesian_agent.errors import Failed, UserError, match_name
 from bayesian_agent.modes import load
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_outputs, count_as_input, write_whole
-from bayesian_agent.study.observing.report import observed
-from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import digests, run
@@ -59,6 +57,9 @@ def batch(options: Namespace, request: Request) -> None:
 def _prepared(request: Request, workers: Workers) -> Callable[[], Result]:
     """Read every input, and give back the work that remains."""
     if request.observe is not None:
+        from bayesian_agent.study.observing.report import observed
+        from bayesian_agent.study.observing.sources import Sources
+
         return partial(observed, Sources.read(load(request.mode), request), workers)
     study = plan(load(request.mode), request, workers)
     for path, digest in digests(study).items():

@@ -119,7 +119,7 @@ class Student:
         """
         return self.given.fresh() if self.given else getattr(self._module(), self.name)()
 
-    def start(self, seed: int, runs: Iterable[int]) -> list[tuple[Any, np.random.Generator]]:
+    def start(self, seed: int, runs: Iterable[int]) -> list[tuple[Any, "np.random.Generator"]]:
         """A new agent and its own generator for each run."""
         with self.blamed():
             return [(self.fresh(), np.random.default_rng([seed, run])) for run in runs]
