@@ -49,7 +49,7 @@ class Policy:
         self.thought_shut = tuple(place for place, chance in traits.open.items() if chance < 0.5)
         self.states, (self.numbers, self.leads_to) = town.states, _numbered(town)
         self.utility = np.zeros(self.leads_to.shape)
-        self.chances = cache(self._chances)
+        self.steps = cache(self._steps)
         self._foreseen: dict[State, bytes] = {}  # the move it expects there, from each delay
         for state, utility, foreseen in plan(town, traits):
             options = [MOVES.index(move) for move in town.moves(state)]
@@ -62,12 +62,17 @@ class Policy:
         column = self.utility[:, self.numbers[state]].tolist()
         return {move: column[MOVES.index(move)] for move in self.town.moves(state)}
 
-    def _chances(self, state: State) -> dict[str, float]:
+    def chances(self, state: State) -> dict[str, float]:
         utilities = self.utilities(state)
         if len(utilities) < 2:
             return dict.fromkeys(utilities, 1.0)
         chances = np.exp(log_softmax(np.array(list(utilities.values())), self.alpha))
         return dict(zip(utilities, chances.tolist(), strict=True))
+
+    def _steps(self, state: State) -> list[tuple[str, float, State]]:
+        """Each move, its probability and where it leads today."""
+        chances = self.chances(state).items()
+        return [(move, chance, self.town.after(state, move)) for move, chance in chances]
 
     def intended(self, state: State) -> tuple[list[Turn], State]:
         """The route that the walker, from here, thinks likeliest at every turn and sight."""
@@ -85,9 +90,9 @@ class Policy:
         turns = {}
         for state in self.states:  # in order of time
             if visits.get(state, 0) > 1e-15:
-                for move, chance in self.chances(state).items():
+                for move, chance, onward in self.steps(state):
                     turns[state, move] = visits[state] * chance
-                    visits[self.town.after(state, move)] += turns[state, move]
+                    visits[onward] += turns[state, move]
         return turns
 
     @cached_property
@@ -107,11 +112,11 @@ class Policy:
         """
         begun, finished = [Route("", self.town.first, 1.0)], []
         while begun:
-            finished += [route for route in begun if not self.chances(route.end)]
+            finished += [route for route in begun if not self.steps(route.end)]
             longer = (
-                Route(moves + move, self.town.after(state, move), probability * chance)
+                Route(moves + move, onward, probability * chance)
                 for moves, state, probability in begun
-                for move, chance in self.chances(state).items()
+                for move, chance, onward in self.steps(state)
                 if chance
             )
             begun = heapq.nlargest(round(1 / LIKELY), longer, key=itemgetter(2))

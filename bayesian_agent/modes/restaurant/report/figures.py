@@ -66,7 +66,9 @@ def beliefs_by_move(analysis: Analysis, figure: FigureBase) -> None:
     for name, axes in _beside_town(figure, analysis, x_label).items():
         shares = [_shares(analysis, name, belief) for belief in analysis.beliefs]
         chances = np.array([list(each.values()) for each in shares])
-        likeliest = np.argsort(-chances[-1], kind="stable")[:3]
+        likeliest = np.argsort(-chances[-1], kind="stable")[: 3 + (name == _WHY)]
+        if name == _WHY:  # until a choice has been seen, there is nothing to explain
+            chances[: (chances != chances[0]).any(axis=1).argmax()] = np.nan
         for series, at in enumerate(sorted(likeliest)):
             label = brief(list(shares[0])[at])
             plots.curve(axes, range(len(seen)), chances[:, at], None, label, series)
@@ -88,7 +90,7 @@ def swept_beliefs(analyses: Sequence[Analysis], figure: FigureBase) -> None:
             for value, chance in _shares(each, name, each.beliefs[-1]).items()
         ]
         ranked = dict.fromkeys(row["is"] for row in sorted(rows, key=lambda row: -row["posterior"]))
-        shown = list(ranked)[: 2 if swept[1:] else 3]
+        shown = list(ranked)[: 2 if swept[1:] else 3 + (name == _WHY)]
         rows = sorted((row for row in rows if row["is"] in shown), key=lambda row: row["is"])
         plots.sweep(axes, rows, swept, "posterior", ["is"])
         handles, labels = axes.get_legend_handles_labels()
@@ -177,7 +179,7 @@ def _beside_town(figure: FigureBase, analysis: Analysis, x_label: str = "") -> d
     _title(figure, analysis.condition.settings.title or analysis.condition.preset.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
     walks = analysis.condition.settings.walks
-    paths = [(textwrap.fill(_cut(str(each), 44), 22), each.turns) for each in walks]
+    paths = [(_cut(str(each), 28), each.turns) for each in walks]
     _draw_town(left, analysis.model.town, paths, [each.closed for each in walks])
     return _panels(right, _shown(analysis), x_label)
 
