@@ -14,7 +14,7 @@ from bayesian_agent.request import Request
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PROGRAM = "uv run main.py"
-FEW_RUNS = 10
+FEW_RUNS, FEW_STEPS = 10, 20
 
 
 def blocks(page, language):
@@ -24,6 +24,14 @@ def blocks(page, language):
 def commands(page):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
     return [shlex.split(line, comments=True)[3:] for line in lines if line.startswith(PROGRAM)]
+
+
+def shortened(words):
+    """A forage batch with few steps, since a step costs much the same however few the runs."""
+    mode = words[words.index("--mode") + 1] if "--mode" in words else "forage"
+    is_plain = not any(word == "--config" or word.startswith("steps=") for word in words)
+    runs_forage = mode == "forage" and is_plain and {"--batch", "--grade"} & set(words)
+    return [*words, "--steps", FEW_STEPS] if runs_forage else words
 
 
 def pages_with(find):
@@ -47,7 +55,7 @@ def test_commands(page, cli, scratch):
     """In order, since one may read what an earlier one wrote."""
     for words in commands(page):
         if {"--batch", "--record", "--list", "--observe", "--grade"} & set(words):
-            ran = cli(*words, config=ROOT / "config.py")
+            ran = cli(*shortened(words), config=ROOT / "config.py")
             assert (ran.code, ran.err) == (0, ""), words
         else:
             from tests.ui.terminal_driver import Driver, main

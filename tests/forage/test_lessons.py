@@ -1,5 +1,7 @@
 """Each world's lesson. Every test here fails if its feature does nothing."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
+@cache
 def row(agent="thompson", runs=400, **settings):
     return ba.forage(agent, runs=runs, regret=False, **settings).rows[0]
 
