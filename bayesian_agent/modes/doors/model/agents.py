@@ -5,7 +5,7 @@ the same rule serves the simulation, the screen and the exact enumeration.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -249,7 +249,7 @@ def agent_kind(name: str) -> Kind | None:
     )
 
 
-def agent_kinds(also: Iterable[str] = ()) -> dict[str, Kind]:
+def agent_kinds() -> dict[str, Kind]:
     """The game's own agents, and then the true belief with each registered selector."""
-    names = (*_OWN, *registered(), *also)
+    names = (*_OWN, *registered())
     return {name: kind for name in names if (kind := agent_kind(name))}

@@ -15,7 +15,7 @@ from bayesian_agent.modes.doors.model.agents import (
     Memory,
     Pick,
     Rule,
-    agent_kinds,
+    agent_kind,
     with_selector,
 )
 from bayesian_agent.modes.doors.model.student import StudentRule
@@ -164,7 +164,9 @@ class Game:
 
 def _player(agent: str | Student, settings: DoorsSettings) -> Rule | Student:
     if isinstance(agent, str):
-        return agent_kinds(also=[agent])[agent].build(settings)
+        kind = agent_kind(agent)
+        assert kind, "names are checked as the study is planned"
+        return kind.build(settings)
     return with_selector(OwnSelector(agent), settings) if agent.is_selector else agent
 
 

@@ -62,7 +62,7 @@ def draw_calibration(canvas: Canvas, shown: Shown) -> None:
         games, said, right = grades[:, grades[0] >= (1e-9 if is_exact else _LEAST_GAMES)]
         curves[at] = Curve("", 100 * said / games, 100 * right / games, setup.colour(at))
     lowest = min([40, *(y // 10 * 10 for curve in curves.values() for y in curve.points()[1])])
-    area = canvas.region(0, 2, canvas.width - _LEGEND - 2, canvas.height - 3)
+    area = canvas.region(0, 2, canvas.width - _LEGEND - 4, canvas.height - 3)
     honest = Curve("", (50, 100), (50, 100), "bold")
     plot = curve_plot(area, [], Axis(50, 100), Axis(lowest, 100), "% of games it was correct")
     canvas.put_right(area.width, canvas.height - 1, "% sure that it said it was", "bold")

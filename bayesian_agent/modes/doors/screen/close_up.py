@@ -15,6 +15,7 @@ from bayesian_agent.ui.show import Zoom
 from bayesian_agent.ui.widgets import Axis, bar, large_number, paragraph
 
 _LABELS = 7
+_LEAST_CHART = 8  # rows; with fewer, two bars say it better
 _WHAT_IF_COLOUR = "magenta"
 
 
@@ -115,9 +116,14 @@ def _draw_what_if(
         words += [("What if it had started elsewhere?\nPress [ or ].", "")]
     width = max(36, canvas.width // 3)
     paragraph(canvas.region(0, 0, width), *words)
+    chart = canvas.region(width + 2, 0)
+    if chart.height < _LEAST_CHART:
+        for at, (path, style) in enumerate(zip(paths, colours, strict=False)):
+            chart.put(0, 3 * at + 1, bar(path[-1][LEFT], chart.width, "·"), style)
+        return
     curves = [
         Curve(name, range(len(path)), [100 * belief[LEFT] for belief in path], style, "thick")
         for name, path, style in zip(("real", "what if"), paths, colours, strict=False)
     ]
-    across, chart = Axis(0, max(hints, 1)), canvas.region(width + 2, 0)
+    across = Axis(0, max(hints, 1))
     curve_plot(chart, curves, across, Axis(0, 100), "% left, by hint", whole=True)

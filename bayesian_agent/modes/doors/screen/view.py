@@ -23,12 +23,12 @@ def draw(canvas: Canvas, shown: Shown) -> None:
     spare -= 3 * gap
     has_chart = setup.focus is not None and spare >= _USUAL_DOORS + board_rows + 3
     chart_rows = (board_rows + 3) * has_chart
-    door_rows = max(_LEAST_DOORS, min(spare - chart_rows, _MOST_DOORS))
+    door_rows = max(_LEAST_DOORS, min(spare - chart_rows, _MOST_DOORS if has_chart else spare))
 
     canvas.line(0, 0, *words.question(setup.settings))
     canvas.put(0, 1, shortened(words.rules(setup.settings), canvas.width))
     top = canvas.region(0, 2 + gap, height=door_rows)
-    doors_width = min(2 * door_rows + 11, max(27, canvas.width // 3))
+    doors_width = min(2 * min(door_rows, _MOST_DOORS) + 11, max(27, canvas.width // 3))
     draw_doors(top.region(0, 0, doors_width), shown)
     under_hints = draw_hints(top.region(doors_width + 2, 0), shown)
     if setup.focus is not None:

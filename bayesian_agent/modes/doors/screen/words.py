@@ -36,8 +36,8 @@ def rules(settings: DoorsSettings) -> str:
     hints, story = f"Hints {costs}are true {true} of the time.", " and ".join(prize) or "stays put"
     if len(prize) + bool(costs) > 1:  # too much for one line in full
         moves = f", moves {percent(settings.p_switch)}" * bool(settings.p_switch)
-        hints = f"Hints {costs}are {true} true."
-        story = f"starts left {percent(settings.prior_left)}{moves}"
+        start = f"Prize starts left {percent(settings.prior_left)}"
+        return f"Hints {costs}are {true} true. {start}{moves}."
     return f"{hints} The prize {story}."
 
 
@@ -85,6 +85,8 @@ def worths(shown: Shown) -> list[Span]:
         is_past = watched.hints < len(shown.frame.said) or shown.frame.phase == "predict"
         worth = watched.worth if is_past else watched.earlier_worth
         when = "When it opened" if watched.choice and is_past else "At your last vote"
+    elif shown.frame.phase == "predict":
+        return []
     elif shown.frame.has_picked or watched.hints < len(shown.frame.said):
         when = f"After {counted(watched.hints, 'hint')}"
     if not worth:
