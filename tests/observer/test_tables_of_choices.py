@@ -32,6 +32,8 @@ def saved(tmp_path):
     [
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("trial", "value"),
+        CLEAN.replace("trial", "world"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Week 3\n\n" + CLEAN.replace("\n", "\n,,,,\n"),
         CLEAN.replace(",", " , ").replace("-", "\N{MINUS SIGN}"),

@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,11 +15,13 @@ from bayesian_agent.errors import UserError, read_text
 from bayesian_agent.observer import ChoiceModel, Choices, Column
 from bayesian_agent.played import Played
 from bayesian_agent.request import Request
-from bayesian_agent.study.mode import Mode
+from bayesian_agent.study.mode import Mode, Observing
 from bayesian_agent.study.observing.spreadsheets import (
     LARGEST_FILE,
     MOST_ROWS,
+    ORDER,
     Spreadsheet,
+    check_order,
     read_spreadsheet,
 )
 from bayesian_agent.study.plan import plan
@@ -32,7 +34,6 @@ MOST_FILES = 10_000
 MOST_GAMES = 200
 
 _PLAYER = Column(("player", "agent", "subject", "participant"))
-_ORDER = ("step", "trial")
 _TABLES, _PLAYS = (".csv", ".tsv"), (".json",)
 
 
@@ -56,6 +57,7 @@ class Sources:
     """All that was read for one request."""
 
     mode: Mode[Any]
+    observing: Observing[Any]
     request: Request
     sittings: list[Sitting] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on what was left out, or put together
@@ -69,7 +71,8 @@ class Sources:
         if mode.observing is None:
             raise UserError(worded(f"--observe is not for {request.mode}"))
         _refuse_pointless(request)
-        sources, root = cls(mode, request), Path(os.path.expanduser(request.observe or ""))
+        sources = cls(mode, mode.observing, request)
+        root = Path(os.path.expanduser(request.observe or ""))
         plays = {}
         for path in sources._files_in(root):
             if path.suffix.lower() in _PLAYS:
@@ -105,28 +108,31 @@ class Sources:
         return sorted(known)
 
     def _add_table(self, path: Path) -> None:
-        mode, observing = self.mode, self.mode.observing
-        assert observing
-        # This program's own rows say which game each is from.
-        about_game = [mode.preset_kind, "swept", "value", *observing.swept]
-        sheet = read_spreadsheet(path, [_PLAYER, *observing.columns], [*about_game, *_ORDER])
-        about_game = [name for name in about_game if name in sheet.columns]
-        groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        players = map(self._name, sheet.columns["player"])
-        for row, key in enumerate(zip(players, *map(sheet.columns.get, about_game), strict=True)):
-            groups[key].append(row)
+        mode, observing = self.mode, self.observing
+        # This program's own rows say which game each is from, beginning with its preset.
+        swept = ["swept", "value", *observing.swept] if observing.swept else []
+        optional = [mode.preset_kind, *swept, *ORDER]
+        sheet = read_spreadsheet(path, [_PLAYER, *observing.columns], optional)
+        about_game = [name for name in (mode.preset_kind, *swept) if name in sheet.columns]
+        if mode.preset_kind not in about_game:
+            about_game = []
+        games: dict[tuple[str, ...], Game] = {}
+        groups: dict[tuple[str, Game], list[int]] = defaultdict(list)
+        for row, typed in enumerate(sheet.columns["player"]):
+            told = tuple(sheet.columns[name][row] for name in about_game)
+            if told not in games:
+                games[told] = self._table_game(dict(zip(about_game, told, strict=True)), sheet, row)
+            groups[self._name(typed), games[told]].append(row)
         names = [column.names[0] for column in observing.columns]
-        for (player, *told), rows in groups.items():
-            _check_order(sheet, rows)
-            game = self._table_game(dict(zip(about_game, told, strict=True)), sheet, rows[0])
+        for (player, game), rows in groups.items():
+            check_order(sheet, rows)
             columns = {name: [sheet.columns[name][row] for row in rows] for name in names}
             lines = [sheet.lines[row] for row in rows]
             self._add(player, game, Choices(f"{path}, line", lines, columns, [True] * len(rows)))
 
     def _table_game(self, told: Mapping[str, str], sheet: Spreadsheet, row: int) -> Game:
         """The options have the last word, then the table's own columns, then the defaults."""
-        mode, request, observing = self.mode, self.request, self.mode.observing
-        assert observing
+        mode, request, observing = self.mode, self.request, self.observing
         preset, named = request.preset, told.get(mode.preset_kind, "")
         if preset is None and named and named in mode.presets:
             preset = named
@@ -175,7 +181,6 @@ class Sources:
         return dict(sorted(kept.items()))
 
     def _add_play(self, player: str, play: Play) -> None:
-        assert self.mode.observing
         source, kind = play.request.config_source, self.mode.preset_kind
         if canonical(self.request.preset or "") not in ("", canonical(play.request.preset or "")):
             raise UserError(
@@ -188,7 +193,7 @@ class Sources:
             game = self._game(asked)
         except UserError as error:
             raise UserError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
-        choices = choices_in(play.played, self.mode.observing.columns, source)
+        choices = choices_in(play.played, self.observing.columns, source)
         if not any(choices.counted):
             self._note("Left out, as it has no choice to weigh", [source])
             return
@@ -201,8 +206,7 @@ class Sources:
         if key not in self._games:
             if len(self._games) == MOST_GAMES:
                 raise UserError(f"these choices pass the limit of {MOST_GAMES} different games")
-            mode, observing = self.mode, self.mode.observing
-            assert observing
+            mode, observing = self.mode, self.observing
             # As on the screen, there is one condition. Which settings matter is checked below.
             unchecked = frozenset(map(canonical, asked.changes))
             study = plan(mode, replace(asked, live=True, inherited=unchecked))
@@ -255,29 +259,6 @@ def _refuse_pointless(request: Request) -> None:
     }
     if pointless := [option for option, is_given in given.items() if is_given]:
         raise UserError(worded("--observe does not go with ") + listed(pointless, "or"))
-
-
-def _check_order(sheet: Spreadsheet, rows: Sequence[int]) -> None:
-    """A table that was sorted or pasted twice would otherwise be read as a different history."""
-    for name, steps in _numbered(sheet):
-        last: dict[str, int] = {}
-        for row in rows:
-            if not (steps[row].isdecimal() and len(steps[row]) < 10):
-                continue
-            label = sheet.columns["round"][row]
-            if int(steps[row]) <= last.get(label, -1):
-                sheet.refuse(
-                    row,
-                    f"{name} {steps[row]} comes after {name} {last[label]} in round {label}. Each "
-                    "player's rows must be in the order of play, with a name for each round.",
-                )
-            last[label] = int(steps[row])
-
-
-def _numbered(sheet: Spreadsheet) -> Iterator[tuple[str, list[str]]]:
-    """The column that counts the choices within a round, if there is one."""
-    names = [name for name in _ORDER if name in sheet.columns and "round" in sheet.columns]
-    return ((name, sheet.columns[name]) for name in names[:1])
 
 
 def _decimal(text: str) -> str:

@@ -17,6 +17,7 @@ from bayesian_agent.text import canonical, listed
 
 LARGEST_FILE = 100 * 10**6
 MOST_ROWS = 1_000_000
+ORDER = ("step", "trial")  # the names of a column that counts the choices within a round
 
 _MOST_TITLE_ROWS = 20
 _NO_VALUE = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
@@ -62,6 +63,25 @@ def read_spreadsheet(
         if column.is_number:
             sheet.columns[name] = _numbers(sheet, name, delimiter)
     return sheet
+
+
+def check_order(sheet: Spreadsheet, rows: Sequence[int]) -> None:
+    """One player's rows. Sorted or pasted twice, they would be read as a different history."""
+    name = next((name for name in ORDER if name in sheet.columns), None)
+    if name is None or "round" not in sheet.columns:
+        return
+    last: dict[str, int] = {}
+    for row in rows:
+        step, label = sheet.columns[name][row], sheet.columns["round"][row]
+        if not (step.isdecimal() and len(step) < 10):
+            continue
+        if int(step) <= last.get(label, -1):
+            sheet.refuse(
+                row,
+                f"{name} {step} comes after {name} {last[label]} in round {label}. Each "
+                "player's rows must be in the order of play, with a name for each round.",
+            )
+        last[label] = int(step)
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
