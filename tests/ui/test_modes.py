@@ -73,7 +73,8 @@ def test_every_preset_and_agent_on_offer_opens(mode):
 
 @settings(max_examples=settings().max_examples // 2)
 @given(st.lists(st.tuples(PRESSES, SIZES, st.booleans()), min_size=5, max_size=25))
-def test_no_keys_and_no_size_can_crash_it(mode, script):
+def test_no_keys_and_no_size_can_crash_it(mode, tmp_path, monkeypatch, script):
+    monkeypatch.chdir(tmp_path)  # k and e write files
     seat = sit_at(mode)
     for keys, size, is_plain in script:
         for key in keys:
@@ -102,7 +103,7 @@ def test_the_printed_command_shows_the_same_run_again(mode):
         assert third_step(terminal) == shown
         terminal.press("m", "up", "left", "right", "up", "left", "right", "q")
         assert terminal.finish() == 0
-        assert "by hand" in terminal.farewell
+        assert "--played" in terminal.farewell
 
 
 def test_with_no_terminal_it_points_to_batch(mode):
