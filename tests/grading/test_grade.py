@@ -21,7 +21,6 @@ CLASS = {
     "asks.py": "input()\n" + agent(),
     "leaves.py": agent("import os; os._exit(0)"),
     "crashes.py": agent("import os; os.abort()"),
-    "prints.py": agent("while True: print('again')"),
 }
 FORAGER = """
 class Agent:
@@ -33,7 +32,7 @@ class Agent:
 def test_a_class_in_doors(tmp_path, cli):
     folder, out = write(tmp_path / "hw", CLASS), tmp_path / "marks.csv"
     before = sorted(folder.rglob("*"))
-    options = ("--mode", "doors", "--runs", 40, "--agent", "bayesian", "--set", "time_limit=0.5")
+    options = ("--mode", "doors", "--runs", 40, "--agent", "bayesian")
     ran = cli(*options, "--grade", folder, "--out", out)
     assert (ran.code, ran.out, ran.err) == (0, "", "")
     rows = list(csv.DictReader(out.read_text("utf-8").splitlines()))
@@ -47,7 +46,6 @@ def test_a_class_in_doors(tmp_path, cli):
         "asks": ("error", "", "asks.py, line 1"),
         "leaves": ("exit", "", "leaves.py, line 3"),
         "crashes": ("crash", "", "crashes.py, line 3"),
-        "prints": ("timeout", "", "prints.py, line 3"),
     }
     told = {n: (r["status"], r["rank"], r["message"].partition(":")[0]) for n, r in marks.items()}
     assert told == expected and len(rows) == len(expected)
@@ -57,6 +55,13 @@ def test_a_class_in_doors(tmp_path, cli):
     assert sum(rates) == pytest.approx(1)
     [usual] = ba.doors("bayesian", experiment="e03", p_switch=0.1, runs=40).rows
     assert float(marks["bayesian (benchmark)"]["mean_reward"]) == usual["mean_reward"]
+
+
+def test_endless_printing_is_stopped_at_its_line(tmp_path, capfd):
+    write(tmp_path, {"prints.py": agent("while True: print('again')")})
+    row = ba.doors("bayesian", grade=tmp_path, runs=1, time_limit=0.5).rows[-1]
+    assert row["status"] == "timeout" and row["message"].startswith("prints.py, line 3:")
+    assert capfd.readouterr() == ("", "")
 
 
 def test_forage_marks_are_the_usual_figures_on_a_shuffled_table(tmp_path):
