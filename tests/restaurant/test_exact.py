@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
@@ -155,6 +156,36 @@ def write(path, world, prior):
 @given(worlds(), priors(), st.sampled_from([1, 3, 1000]))
 def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
     monkeypatch.setattr(inference, "_BLOCK", block)
+    check_against_the_plain_planner(tmp_path, world, prior)
+
+
+def test_agrees_with_the_definition_where_walkers_act_on_their_doubts(tmp_path):
+    """Random moves are nearly always noise, so here each walk is some hypothesis's best."""
+    rng, ignorance = random.Random(0), []
+    for _ in range(15):
+        cells = {cell: rng.choice(".....#") for cell in product(range(5), range(3))}
+        start, *doors = rng.sample(list(cells), 4)
+        cells |= {start: ".", **dict(zip(doors, "ABC", strict=True))}
+        rows = ["".join(cells[x, y] for x in range(5)) for y in (2, 1, 0)]
+        world = {"cells": cells, "map": "\n".join(rows), "no_reverse": rng.random() < 0.5}
+        world |= {"first": State(start, None, 7), "places": "ABC", "closed": [], "walks": []}
+        known = {"planner": rng.choice(["naive", "sophisticated"]), "alpha": 10, "time_cost": -0.3}
+        known |= {"A.now": 9, "A.later": -2, "B.now": -1, "B.later": 10}
+        prior = {name: {value: 1} for name, value in known.items()}
+        prior |= {"discount": {0: 1, 1: 2}, "A.open": {0: 1, 0.7: 1}, "B.open": {0.2: 1, 1: 3}}
+        walker = Walker(world, THIRD | {name: rng.choice(list(prior[name])) for name in prior})
+        for closed in (rng.sample("ABC", rng.randint(0, 2)) for _ in range(2)):
+            state, turns = look(world, world["first"], closed), []
+            while legal(world, state):
+                chances = walker.log_chances(state)
+                turns.append((state, max(chances, key=chances.get)))
+                state = look(world, after(*turns[-1]), closed)
+            world["walks"].append((turns, 1, closed, closed))
+        ignorance.append(check_against_the_plain_planner(tmp_path, world, prior)["ignorance"])
+    assert sum(chance > 0.1 for chance in ignorance) >= 3  # or this tests nothing new
+
+
+def check_against_the_plain_planner(tmp_path, world, prior):
     turns = [turn for turns, times, _, _ in world["walks"] for turn in turns * times]
     choices = [turn for turn in turns if len(legal(world, turn[0])) > 1]
     knowing_all = [
@@ -197,6 +228,7 @@ def test_agrees_with_the_definition(tmp_path, monkeypatch, world, prior, block):
     if doubts or world["closed"] or any(closed for *_, closed in world["walks"]):
         explanations["ignorance"] = posterior["why", "ignorance"]
     assert overview["explanations"] == (pytest.approx(explanations, abs=1e-9) if choices else None)
+    return explanations
 
 
 @given(worlds(), priors())
