@@ -52,10 +52,10 @@ def full_name(typed: str, option: str, places: Given, role: str) -> str:
 
 def as_in_a_file(given: Mapping[str, Given], request: Request) -> dict[str, Given]:
     """With each value as a scenario file would hold it, and each source a whole address."""
-    located = dict(given)
+    located, by_set, by_sweep = dict(given), worded("--set"), worded("--sweep")
     for name, (value, source) in given.items():
-        if source in (worded("--set"), worded("--sweep")):
-            has_option = source == worded("--set") and name in ("moves", "runs")
+        if source in (by_set, by_sweep):
+            has_option = source == by_set and name in ("moves", "runs")
             source = worded(f"--{name}") if has_option else f"{source} {name}"
             read = {"moves": _walks, "closed": _places}.get(name, _value)
             located[name] = Given(read(value, source), source)
