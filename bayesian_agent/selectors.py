@@ -142,7 +142,7 @@ class Gittins(Selector):
     This is the one-look form of the finite-horizon Gittins index. `gittins.py` solves for it.
     """
 
-    about, verb = "acts on the mean plus what a try could teach in the time left", "valued at"
+    about, verb = "acts on the mean plus what a try could teach in the time left", "bid"
     separable = deterministic = True
 
     def score(self, options: Options, draws: Draws) -> Floats:
