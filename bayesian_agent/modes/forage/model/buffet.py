@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.messages import Decision, Menu, Outcome
@@ -37,10 +37,11 @@ class Buffet(World):
     def act(self, decision: Decision, draws: Draws) -> Outcome:
         foragers, kind = self.foragers, decision.entry // len(self._bodies)
         if self._truth_moves or not foragers.tick:
-            self._best = self._true_mean(self._kinds[:, None]).max(axis=0)
-        self._shortfall = self._best - self._true_mean(kind)
+            self._best = self._true_means().max(axis=0)
+        context = self._status.context
+        meals, mean = self.nature.serve(self._bodies, kind, foragers.cell, context, draws)
+        self._shortfall = self._best - mean
         self._regret += self._shortfall
-        meals = self.nature.serve(self._bodies, kind, foragers.cell, self._status.context, draws)
         foragers.eat(meals)
         foragers.pay(0.0)
         return Outcome(foragers.alive, meals)
@@ -52,6 +53,6 @@ class Buffet(World):
     def chose_best(self) -> Bools:
         return self._shortfall == 0
 
-    def _true_mean(self, kind: Ints) -> Floats:
-        status = self._status
+    def _true_means(self) -> Floats:
+        status, kind = self._status, self._kinds[:, None]
         return self.nature.mean(kind, self._bodies, status.cell, status.context, status.tick)

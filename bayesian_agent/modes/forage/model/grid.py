@@ -68,7 +68,7 @@ class Grid(World):
             eaters, food = eaters[won], food[won]
         self.board.remove(food)
         kind, cell = self.board.kind_of(food), self.foragers.cell[eaters]
-        meals = self.nature.serve(eaters, kind, cell, self._status.context, draws)
+        meals, _ = self.nature.serve(eaters, kind, cell, self._status.context, draws)
         self.foragers.eat(meals)
         return meals
 

@@ -101,7 +101,7 @@ class Knowledge:
     def about(self, offer: Offer) -> Belief:
         """The belief about each entry's energy."""
         if isinstance(offer, Menu) and self.count.size == len(offer.body):
-            return self.in_energy(self.table.map(np.ravel))
+            return self.in_energy(self.table.map(np.ndarray.ravel))
         return self._at(self.index(offer))
 
     def about_every_kind(self, meals: Meals) -> Belief:

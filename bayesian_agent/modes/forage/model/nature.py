@@ -44,8 +44,10 @@ class Nature:
         self, kind: Ints, body: Ints, cell: Ints, context: Ints | None, tick: int | Ints
     ) -> Floats:
         """The true mean, for arguments that broadcast together."""
+        return self._mean(self._food(kind, body), cell, context, tick)
+
+    def _mean(self, food: Ints, cell: Ints, context: Ints | None, tick: int | Ints) -> Floats:
         settings = self.settings
-        food = self._food(kind, body)
         mean = self._means.take(food if context is None else food + context * self.truth.means.size)
         if not settings.drift and not settings.relief:
             return mean
@@ -61,12 +63,13 @@ class Nature:
 
     def serve(
         self, body: Ints, kind: Ints, cell: Ints, context: Ints | None, draws: Draws
-    ) -> Meals:
-        """A meal for each of these bodies. `context` and `draws` are for all bodies."""
+    ) -> tuple[Meals, Floats]:
+        """A meal for each of these bodies, and its mean. `context` and `draws` are for all."""
         context = None if context is None else context[body]
-        mean = self.mean(kind, body, cell, context, draws.tick)
-        sd = self.truth.sds.take(self._food(kind, body))
-        return Meals(body, kind, cell, context, self.meals.draw(mean, sd, draws[body]))
+        food = self._food(kind, body)
+        mean = self._mean(food, cell, context, draws.tick)
+        energy = self.meals.draw(mean, self.truth.sds.take(food), draws[body])
+        return Meals(body, kind, cell, context, energy), mean
 
     @property
     def meal_variances(self) -> Floats:
