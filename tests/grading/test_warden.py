@@ -79,12 +79,25 @@ def test_a_killed_grader_leaves_no_process_and_no_copy(tmp_path):
     assert not any(map(psutil.pid_exists, started))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not say who is waiting")
-@pytest.mark.parametrize(("status", "charge"), [("running", 0), ("sleeping", 0.1)])
-def test_waiting_for_a_processor_is_free_but_sleeping_is_not(monkeypatch, status, charge):
+@pytest.mark.parametrize(
+    ("platform", "status", "computed", "charge"),
+    [
+        ("linux", "running", 0, 0),
+        ("linux", "sleeping", 0, 0.1),
+        ("linux", "sleeping", 0.04, 0.04),
+        # These say "running" of a sleeper too.
+        ("win32", "running", 0, 0.1),
+        ("darwin", "running", 0.0002, 0.1),
+        ("darwin", "running", 0.04, 0.04),
+    ],
+)
+def test_waiting_for_a_processor_is_free_but_sleeping_is_not(
+    monkeypatch, platform, status, computed, charge
+):
     process = psutil.Process()
+    monkeypatch.setattr(warden, "sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(process, "status", lambda: status)
     monkeypatch.setattr(psutil.Process, "oneshot", lambda _: memoryview(b""))
-    monkeypatch.setattr(process, "cpu_times", lambda: (2.0, 1.0))
-    family = SimpleNamespace(seconds={}, members=lambda: [process])
-    assert [warden.Family.look(family)[0] for _ in range(2)] == [3, charge]
+    monkeypatch.setattr(process, "cpu_times", lambda: (2.0, 1.0 + computed))
+    family = SimpleNamespace(seconds={process: 3.0}, members=lambda: [process])
+    assert warden.Family.look(family)[0] == pytest.approx(charge)

@@ -27,6 +27,7 @@ STACK = "stack"  # and waits a moment for the command to write here where it is
 VERDICT = "verdict"  # ["timeout" or "out of memory" or "ended", the exit code]
 
 _INTERVAL = 0.1
+_IDLE = 0.005  # seconds of computing in an interval: macOS counts even what a sleeper uses
 _LAST_WORDS = 10  # intervals
 
 
@@ -65,10 +66,10 @@ class Family:
             with suppress(psutil.Error), each.oneshot():
                 self.seconds[each] = sum(each.cpu_times()[:2])
                 memory += each.memory_info().rss
-                # Windows calls every process running.
-                wants_processor |= sys.platform != "win32" and each.status() == "running"
+                # Windows and macOS call every process running.
+                wants_processor |= sys.platform == "linux" and each.status() == "running"
         computed = sum(self.seconds.values()) - before
-        return computed or (0 if wants_processor else _INTERVAL), memory
+        return computed if wants_processor or computed > _IDLE else _INTERVAL, memory
 
     def end(self) -> None:
         members = self.members()
