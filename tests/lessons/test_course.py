@@ -155,7 +155,7 @@ NOT_IN_VIEW = {
     ("forage", 6): {"greedy_tasted"},
     ("doors", 1): {"rights", "lefts"},  # the class counts them
     ("regret", 2): {"meals"},
-    ("base-rates", 1): {"p_right"},  # in large digits only
+    ("base-rates", 1): {"p_correct", "p_right"},  # a premise, and one in large digits only
     ("restaurant", 6): {"day"},
 }
 
