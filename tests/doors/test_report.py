@@ -148,17 +148,19 @@ OTHER_VALUES = {
     "hint_cost": 0.05,
     "ucb_c": 0,
     "epsilon": 0.9,
+    "alpha": 9,
 }
 
 
-@pytest.mark.parametrize("name", DoorsSettings.model_fields)
+# time_limit is for --grade alone, whose tests cover it.
+@pytest.mark.parametrize("name", sorted(DoorsSettings.model_fields.keys() - {"time_limit"}))
 def test_every_setting_changes_some_result(name):
     needs = {"hidden_order": {"sensors": [0.9, 0.6]}, "ucb_c": {"safe_reward": 0.9}}
     usual = {"experiment": "custom", "runs": 40, **needs.get(name, {})}
     before, after = (
         [
             (row["mean_reward"], row["exact_mean_reward"])
-            for row in ba.doors("ucb,epsilon", **each).rows
+            for row in ba.doors("ucb,epsilon,softmax", **each).rows
         ]
         for each in (usual, usual | {name: OTHER_VALUES[name]})
     )
@@ -209,15 +211,15 @@ def test_intervals_hold_the_exact_value(settings, runs):
         ("--set sensors=0.9,2", "sensors entry 2"),
         ("--set hints=LXR", "letters L and R"),
         ("--set hints=LR --set signals=2", "hints says how many"),
-        ("--experiment e02 --set hints=LR", "--experiment custom"),
+        ("--experiment e02 --set hints=LR", "the experiment custom"),
         ("--experiment e01 --set p_switch=0.1", "only one"),
         ("--experiment e04 --set p_correct=0.7", "sensors gives"),
-        ("--experiment e05 --sweep safe_reward=0,1", "--experiment safe-door or custom"),
+        ("--experiment e05 --sweep safe_reward=0,1", "the experiment safe-door or custom"),
         ("--experiment safe-door --set other_reward=0", "safe_reward decides"),
         ("--experiment custom --set hidden_order=true", "two sensors"),
         ("--set hint_cost=-1", "hint_cost=-1"),
         ("--set prior_left=90", "prior_left=90"),
-        ("--experiment e02 --set hint_cost=0.1", "--experiment pay-per-hint or custom"),
+        ("--experiment e02 --set hint_cost=0.1", "the experiment pay-per-hint or custom"),
         ("--set epsilon=0.2", "--agent epsilon"),
         ("--agent thompson --sweep ucb_c=0,5", "--agent ucb"),
         (
