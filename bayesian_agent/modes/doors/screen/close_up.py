@@ -6,6 +6,7 @@ from bayesian_agent.modes.doors.model.agents import Bayesian
 from bayesian_agent.modes.doors.screen.frames import DoorsFrame, Pair, Working
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Setup, chance, share, whole
 from bayesian_agent.modes.doors.screen.what_if import beliefs_from, other_prior
+from bayesian_agent.modes.doors.screen.words import rules
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
@@ -43,6 +44,8 @@ def draw_close_up(canvas: Canvas, setup: Setup, frame: DoorsFrame, zoom: Zoom) -
         canvas.put(0, 1, _prediction(agent.working.after, agent.belief, agent.working.p_switch))
     elif working and agent.hints > 1:
         canvas.put(0, 1, _prediction(working.before, working.predicted, working.p_switch))
+    else:
+        canvas.put(0, 1, rules(setup.settings))
 
     thickness = 1 + max(canvas.height - 22, 0) // 8
     rows = 2 * thickness + 9
