@@ -30,3 +30,20 @@ def test_live(mode, tmp_path):
         terminal.press("right", "q")
         assert terminal.finish() == 0
         assert f"bayesian-agent --mode {mode} --seed 3" in terminal.farewell
+
+
+def test_the_examples_a_grading_and_a_recorded_lesson(tmp_path):
+    for words in (
+        "--examples copied",
+        "--grade copied/homework --runs 2 --steps 5 --out marks.csv",
+        "--lesson base-rates --record lesson.html",
+    ):
+        subprocess.run([COMMAND, *words.split()], cwd=tmp_path, capture_output=True, check=True)
+    assert contents(tmp_path / "copied") == contents(Path(__file__).parents[1] / "examples")
+    assert "ann,ok" in (tmp_path / "marks.csv").read_text("utf-8")
+    assert "Should you believe the witness?" in (tmp_path / "lesson.html").read_text("utf-8")
+
+
+def contents(folder):
+    files = [path for path in folder.rglob("*.*") if path.is_file() and path.suffix != ".pyc"]
+    return {path.relative_to(folder): path.read_bytes() for path in files}

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from bayesian_agent.api import open_show
 from bayesian_agent.cli.batch import batch
 from bayesian_agent.cli.config_files import read_config
+from bayesian_agent.cli.examples import copy_examples
 from bayesian_agent.cli.options import row_options
 from bayesian_agent.cli.requests import (
     apply_options,
@@ -40,6 +41,10 @@ _BY_HAND = ("save", "player", "played")
 
 def execute(options: Namespace, config: Path | None, program: str) -> None:
     watch_inputs()
+    if options.examples is not None:
+        if unused := _given_besides(options, "examples"):
+            raise UserError(f"--examples does not go with {listed(unused, 'or')}")
+        return copy_examples(options.examples)
     if options.record is None and (unused := _given(options, *_RECORD_ONLY)):
         raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --record")
     if options.lesson is not None:
@@ -106,6 +111,10 @@ def _given(options: Namespace, *names: str) -> list[str]:
     ]
 
 
+def _given_besides(options: Namespace, *allowed: str) -> list[str]:
+    return _given(options, *(name for name in vars(options) if name not in allowed))
+
+
 def preload() -> None:
     """Import what a later key would otherwise wait for."""
     for mode in MODES:
@@ -118,8 +127,7 @@ def _lesson(options: Namespace, program: str) -> None:
     from bayesian_agent.lessons import find_lesson
     from bayesian_agent.lessons.rehearsal import rehearse
 
-    allowed = ("lesson", "record", "ascii", *_RECORD_ONLY)
-    if unused := _given(options, *(name for name in vars(options) if name not in allowed)):
+    if unused := _given_besides(options, "lesson", "record", "ascii", *_RECORD_ONLY):
         raise UserError(f"a lesson sets up its own scenes, so it takes no {listed(unused, 'or')}")
     lesson = find_lesson(options.lesson)
     slides, first = rehearse(lesson), lesson.scenes[0]

@@ -70,6 +70,7 @@ def _parser(program: str) -> _Parser:
         help="show the mode's agents, presets and settings, and the lessons",
     )
     add("--lesson", metavar="NAME", help="step through a shipped lesson, or your own FILE.toml")
+    add("--examples", metavar="FOLDER", help="copy the examples there; no file is replaced")
 
     add = parser.add_argument_group("what to run").add_argument
     add("--mode", help=f"{', '.join(MODES)} (default: the first)")
