@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from bayesian_agent.lessons import course, find_lesson
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.request import Request
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PROGRAM = "uv run main.py"
 FEW_RUNS, FEW_STEPS = 10, 20
 
@@ -77,8 +78,22 @@ def test_python(page, scratch):
 
 @pages_with(Path.exists)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_the_course_and_every_page():
+    text = (ROOT / "README.md").read_text("utf-8")
+    rows = [f"| `{name}` | {find_lesson(name).title} |" for name in course()]
+    assert "\n".join(rows) in text
+    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in text] == []
 
 
 def test_every_forage_setting_and_world_is_documented():

@@ -2,6 +2,9 @@
 
 This is the whole model of docs/restaurant.md, for one walker. The tests hold the package's array
 version to it.
+
+Start at `Walker.value`, where `imagined_delay` is all that tells a naive walker from a
+sophisticated one. Skip what is about seeing: it matters only where a place may be shut.
 """
 
 import math
@@ -114,6 +117,7 @@ def look(town, state, closed):
     return state
 
 
+# V is the vegetarian cafe, N and S are donut shops, and O sells noodles. y counts from the bottom.
 MAP = """
 ####V#
 ###...

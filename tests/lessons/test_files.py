@@ -135,6 +135,6 @@ def test_the_config_file_has_no_say(cli, tmp_path):
 
 
 def test_the_example_in_the_docs_is_a_lesson_of_five_scenes(slides_of):
-    page = (Path(__file__).parents[2] / "docs/lessons.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/lesson-files.md").read_text("utf-8")
     example = re.findall(r"^```toml\n(.*?)^```", page, re.M | re.S)[0]
     assert max(slide.scene for slide in slides_of(example)) == 5

@@ -1,4 +1,4 @@
-"""A frame's figures by name, for a lesson to quote. docs/screen.md lists them."""
+"""A frame's figures by name, for a lesson to quote. docs/lesson-files.md lists them."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A frame's figures under plain names, for a lesson to quote. docs/restaurant.md lists them."""
+"""A frame's figures under plain names, for a lesson to quote. docs/lesson-files.md lists them."""
 
 import re
 from collections.abc import Iterator, Sequence
