@@ -18,6 +18,7 @@ from bayesian_agent.ui.status_bars import bottom_line, top_line
 from bayesian_agent.ui.widgets import paragraph
 
 _PATIENCE = 0.1  # seconds spent on waiting keys, after which repeats of one are dropped
+_MOST_TAPS = 5  # more of one key in a row than this, and it is being held down
 _NOTICE_SECONDS = 4
 _SAVING_WAIT = 0.05
 _PAGE_KEYS = "page down or . goes on   page up or , goes back   ? help   q quit"
@@ -41,9 +42,10 @@ class App:
     def press(self, *names: str) -> None:
         """Handle the keys that were waiting, in order."""
         session, deadline = self.session, perf_counter() + _PATIENCE
-        for name, previous in zip(names, (None, *names), strict=False):
+        for index, name in enumerate(names):
+            is_held = index >= _MOST_TAPS and set(names[index - _MOST_TAPS : index]) == {name}
             is_typing = session.panel is not None and name != "enter"
-            is_backlog = name == previous and perf_counter() > deadline and not is_typing
+            is_backlog = is_held and perf_counter() > deadline and not is_typing
             if session.closed or is_backlog:
                 continue
             session.notice, self._notice_age = None, 0

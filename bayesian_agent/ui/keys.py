@@ -25,7 +25,7 @@ def _pause(session: Session, _: str) -> None:
 
 
 def _step(session: Session, key: str) -> None:
-    session.player.go_to(session.player.at + (1 if key == "right" else -1))
+    session.player.step(1 if key == "right" else -1)
 
 
 def _jump(session: Session, key: str) -> None:

@@ -73,6 +73,11 @@ class Player:
         self.playing, self._owed, self.until = False, 0.0, None
         self.goal, self._stops_at_event = max(number, 0), stop_at_event
 
+    def step(self, frames: int) -> None:
+        """Count from the frame that an earlier key asked for, even if it is not yet on screen."""
+        was_asked_for = not self.playing and self.goal != END
+        self.go_to((self.goal if was_asked_for else self.at) + frames)
+
     def play_to(self, number: int) -> None:
         self.go_to(self.at)
         self.playing, self.until = True, number
@@ -134,10 +139,12 @@ class Player:
         return max((1 - self._owed) / self.speed, _SHORTEST_WAIT) if self.running else None
 
     def work(self) -> None:
-        """Move toward the goal for one short slice of time."""
+        """Move toward the goal for one short slice of time, and at least one step."""
         deadline = perf_counter() + _SLICE
-        while self.seeking and perf_counter() < deadline:
+        while self.seeking:
             self._approach()
+            if perf_counter() > deadline:
+                return
 
     def _approach(self) -> None:
         kept = self.timeline.tape.kept
@@ -148,11 +155,11 @@ class Player:
         else:
             number = min(self.goal, max(self.at + 1, kept.stop - 1))
 
-        if number in kept:
+        if number not in kept and not self.timeline.work_toward(number):
+            self.goal = self.at
+        elif number in self.timeline.tape.kept:
             self.at, self.frame = number, self.timeline.tape[number]
             if self.frame.event:
                 self._last_event = max(self._last_event, number)
             if self.awaits_move or (self._stops_at_event and self.frame.event):
                 self.goal = self.at
-        elif not self.timeline.work_toward(number):
-            self.goal = self.at

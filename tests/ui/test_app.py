@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 
 from bayesian_agent.ui.keys import KEYS
@@ -69,6 +71,29 @@ def test_space_stops_a_search_for_the_end_of_an_endless_run(seat):
     assert seat.app.wait() == 0
     seat.app.press(" ")
     assert seat.app.wait() is None
+
+
+class TestOnASlowMachine:
+    @pytest.fixture(autouse=True)
+    def a_second_passes_at_each_look_at_the_clock(self, monkeypatch):
+        for module in ("app", "player"):
+            monkeypatch.setattr(f"bayesian_agent.ui.{module}.perf_counter", count().__next__)
+
+    def test_every_tap_counts(self, seat):
+        seat.app.press("right", "right", "right", "right", "left")
+        assert "step 3 " in seat.look()
+
+    def test_a_step_counts_from_a_frame_that_is_not_yet_made(self, seat):
+        seat.session.player.go_to(20)
+        assert "step 21 " in seat.press("right")
+
+    def test_every_move_by_hand_counts(self, seat):
+        seat.app.press("m", "right", "right", "left")
+        assert seat.session.player.timeline.moves == {1: "right", 2: "right", 3: "left"}
+
+    def test_a_held_key_is_cut_short(self, seat):
+        seat.app.press(*["right"] * 40)
+        assert "step 5 " in seat.look()
 
 
 def test_each_mode_keeps_its_place(seat):
