@@ -125,7 +125,7 @@ def test_a_plot_file(cli, tmp_path, name, magic):
 def test_a_plot_folder_gets_a_file_for_each_figure(cli, tmp_path):
     assert cli(*SHORT, "--plot", tmp_path / "new" / "plots").code == 0
     names = sorted(path.stem for path in (tmp_path / "new" / "plots").iterdir())
-    assert names == ["beliefs", "energy", "regret", "survival"]
+    assert names == ["beliefs", "energy", "ranking", "regret", "survival"]
 
 
 def test_a_figure_asked_for_afterwards_ends_at_the_rows_figure():

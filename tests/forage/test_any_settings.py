@@ -242,7 +242,8 @@ OTHER_VALUES = {
 }
 
 
-@pytest.mark.parametrize("name", ForageSettings.model_fields)
+# time_limit is for --grade alone, whose tests cover it.
+@pytest.mark.parametrize("name", sorted(ForageSettings.model_fields.keys() - {"time_limit"}))
 def test_every_setting_changes_some_result(name):
     other = OTHER_VALUES[name]
     value, needs = other if isinstance(other, tuple) else (other, {})

@@ -71,7 +71,7 @@ def test_findings_follow_the_figures(arguments, expected):
     ("arguments", "cause"),
     [
         ({"agent": "ucb"}, "Did you mean 'agents'"),
-        ({"agents": [object()]}, "a name or a class"),
+        ({"agents": [object()]}, "an agent is a name, a class"),
         ({"sweep": [("sight", [1])]}, "sweep is a dictionary"),
         ({"sweep": {"sight": 3}}, "needs a list"),
         ({"sweep": {"sight": [1], "Sight": [2]}}, "swept twice"),

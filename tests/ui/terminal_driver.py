@@ -101,8 +101,14 @@ class Driver:
             cwd=cwd,
             env={name: value for name, value in environment.items() if value is not None},
             pass_fds=[self._slave],
-            preexec_fn=lambda: os.login_tty(self._slave),
+            preexec_fn=self._log_in,
         )
+
+    def _log_in(self):
+        os.login_tty(self._slave)
+        # Tests that run in the background or under nohup would pass on that these are ignored.
+        for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTSTP):
+            signal.signal(number, signal.SIG_DFL)
 
     def __enter__(self):
         return self

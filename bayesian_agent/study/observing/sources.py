@@ -159,7 +159,8 @@ class Sources:
         others = [path for path in plays if path not in own]
         if others and not (own or self.sittings):
             mode = plays[others[0]].request.mode
-            raise UserError(f"{others[0]} is a play of {mode}. Add --mode {mode}.")
+            cure = worded(f"Add --mode {mode}.", in_python=f"Call {mode}() instead.")
+            raise UserError(f"{others[0]} is a play of {mode}. {cure}")
         self._note("Left out, as plays of another mode", list(map(str, others)))
         return own
 
