@@ -1,5 +1,6 @@
-"""Names for array types. Where an array has a run axis, it is the last one."""
+"""Names for array types, and array mechanics. Where an array has a run axis, it is the last."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,27 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def last_true(flags: Bools) -> Ints:
+    """The last true row of each column, counting from 1, or else 0. Far quicker than `argmax`."""
+    return np.maximum.reduce(flags.view(np.uint8) * _row_numbers(len(flags)), initial=0)
+
+
+@lru_cache(maxsize=16)
+def _row_numbers(rows: int) -> Ints:
+    return np.arange(1, rows + 1, dtype=np.min_scalar_type(rows))[:, None]
+
+
+def where_true(flags: Bools) -> Ints:
+    """`np.flatnonzero` for an array that is mostly false: it rules flags out four at a time."""
+    flags = flags.ravel()
+    if len(flags) < 20_000 or len(flags) % 4:
+        return flags.nonzero()[0]
+    fours = flags.view(np.uint32)
+    some = (fours != 0).nonzero()[0]
+    within = fours[some].view(bool).nonzero()[0]
+    return (some[within >> 2] << 2) | (within & 3)
 
 
 def keep_freed_memory() -> None:

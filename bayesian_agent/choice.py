@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.arrays import Bools, Floats, Ints, last_true
 from bayesian_agent.draws import Draws
 
 NOTHING = -1
+Epsilon = float | Floats  # the chance of exploring: one for all runs, or one for each
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Choice:
 
 
 def argmax(
-    worth: Floats, draws: Draws, epsilon: float = 0, floor: float = -np.inf, tolerance: float = 0
+    worth: Floats, draws: Draws, epsilon: Epsilon = 0, floor: float = -np.inf, tolerance: float = 0
 ) -> Choice:
     """Each run's best option, or NOTHING if that is below `floor`. `worth` is (options, runs).
 
@@ -27,12 +28,14 @@ def argmax(
     offer. Options within `tolerance` of the best tie with it.
     """
     best = worth.max(axis=0, initial=-np.inf)
-    least, explored = _least_accepted(best - tolerance, draws, epsilon, floor)
+    least, explored = _least_accepted(
+        best - tolerance if tolerance else best, draws, epsilon, floor
+    )
     return Choice(_any_of(worth >= least, draws), explored)
 
 
 def argmax_listed(
-    worth: Floats, run: Ints, option: Ints, draws: Draws, epsilon: float, floor: float
+    worth: Floats, run: Ints, option: Ints, draws: Draws, epsilon: Epsilon, floor: float
 ) -> Choice:
     """`argmax` where few options are on offer: a list, with each entry's run and option.
 
@@ -41,10 +44,15 @@ def argmax_listed(
     best = np.full(len(draws), -np.inf)
     np.maximum.at(best, run, worth)
     least, explored = _least_accepted(best, draws, epsilon, floor)
-    tied = (worth >= least.take(run)).nonzero()[0]
-    winners = tied[lottery(run[tied], draws[run[tied]].split(option[tied]), len(draws))]
+    tied = (worth >= least[run]).nonzero()[0]
+    their_run = run[tied]
     entry = np.full(len(draws), NOTHING)
-    entry[run[winners]] = winners
+    entry[their_run] = tied
+    rivals = tied[np.bincount(their_run)[their_run] > 1]
+    if len(rivals):
+        tickets = draws[run[rivals]].split(option[rivals])
+        winners = rivals[lottery(run[rivals], tickets, len(draws))]
+        entry[run[winners]] = winners
     return Choice(entry, explored)
 
 
@@ -69,12 +77,12 @@ def is_highest(values: Floats, group: Ints, groups: int) -> Bools:
 
 
 def _least_accepted(
-    best: Floats, draws: Draws, epsilon: float, floor: float
+    best: Floats, draws: Draws, epsilon: Epsilon, floor: float
 ) -> tuple[Floats, Bools]:
     """What a candidate must be worth in each run. Exploring lowers it to just above -inf."""
     lowest = float(np.finfo(best.dtype).min)
     least = np.maximum(best, max(floor, lowest))
-    if not epsilon:
+    if not isinstance(epsilon, np.ndarray) and not epsilon:
         return least, np.zeros(len(least), bool)
     explored = draws.uniform("explore") < epsilon
     return np.where(explored, lowest, least), explored
@@ -82,16 +90,14 @@ def _least_accepted(
 
 def _any_of(candidates: Bools, draws: Draws) -> Ints:
     """One of each run's candidates, all equally likely, or NOTHING where there is none."""
-    small = np.min_scalar_type(len(candidates))
-    numbers = np.arange(1, len(candidates) + 1, dtype=small)[:, None]
-    flags = candidates.view(np.uint8)
-    option = (flags * numbers).max(axis=0, initial=0).astype(np.intp) - 1
-    count = flags.sum(axis=0, dtype=small)
-    tied = (count > 1).nonzero()[0]
-    if len(tied):
+    last = last_true(candidates)
+    option = np.subtract(last, 1, dtype=np.intp)
+    if np.count_nonzero(candidates) > np.count_nonzero(last):
+        count = candidates.view(np.uint8).sum(axis=0, dtype=last.dtype)
+        tied = (count > 1).nonzero()[0]
         # List the tied runs' candidates run by run, and take a random one from each stretch.
         ties = count[tied].astype(np.intp)
-        everyone = np.flatnonzero(candidates.T[tied])
+        everyone = candidates.T.take(tied, axis=0).ravel().nonzero()[0]
         picked = ties.cumsum() - 1 - draws[tied].below(ties, "tie")
-        option[tied] = everyone[picked] % len(candidates)
+        option[tied] = everyone[picked] - len(candidates) * np.arange(len(tied))
     return option

@@ -6,7 +6,7 @@ any worker and on the screen. Asking twice for the same purpose gives the same n
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -18,12 +18,17 @@ from numpy.typing import NDArray
 from bayesian_agent.arrays import Floats, Ints
 
 Keys = NDArray[np.uint64]
+Formula = Callable[[Keys], Floats]  # from random bits, which it may overwrite, to random numbers
 
 # Arrays, not scalars: NumPy converts a scalar on every call, which a single run would feel.
-_FIRST, _SECOND, _GOLDEN, _HALF = (
+_FIRST, _SECOND, _GOLDEN, _HALF, _SPARE_BITS = (
     np.array(constant, np.uint64)
-    for constant in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0x9E3779B97F4A7C15, 32)
+    for constant in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0x9E3779B97F4A7C15, 32, 12)
 )
+_ONE = np.array(1.0).view(np.uint64)
+# Their 0.0331 is for the least centre, 2/3. By Bernoulli's inequality it shrinks as 1 / centre.
+_SQUEEZE = 0.0331 * 2 / 3
+_FEW_SOURCES, _MOST_NUMBERS_AHEAD, _MOST_TICKS_AHEAD = 1500, 20_000, 128
 
 
 def _scramble(keys: Keys) -> Keys:
@@ -35,10 +40,55 @@ def _scramble(keys: Keys) -> Keys:
     return keys
 
 
-@lru_cache(maxsize=256)
+def _hash(*parts: int | str) -> bytes:
+    return blake2b(repr(parts).encode(), digest_size=8).digest()
+
+
+@lru_cache(maxsize=4096)  # agents that take turns of 100 ticks ask for the same ones
 def _digest(*parts: int | str) -> Keys:
-    digest = blake2b(repr(parts).encode(), digest_size=8).digest()
-    return np.array(int.from_bytes(digest), np.uint64)
+    return np.array(int.from_bytes(_hash(*parts)), np.uint64)
+
+
+@lru_cache(maxsize=64)
+def _digests(ticks: range, purpose: str) -> Keys:
+    """The digest at each of these ticks, as a column."""
+    hashes = b"".join([_hash(tick, purpose) for tick in ticks])
+    return np.frombuffer(hashes, ">u8").astype(np.uint64)[:, None]
+
+
+def _uniform(bits: Keys) -> Floats:
+    """Behind the exponent of 1.0, 52 bits make a number from 1 to 2. Take nearly 1 from it."""
+    bits >>= _SPARE_BITS
+    bits |= _ONE
+    fraction = bits.view(float)
+    fraction -= 1 - 2.0**-53
+    return fraction
+
+
+def _normal(bits: Keys) -> Floats:
+    """Box-Muller, in single precision, where log and cos are fast."""
+    angle = bits.astype(np.int32).astype(np.float32)
+    angle *= np.float32(np.pi * 2.0**-31)
+    bits >>= _HALF
+    radius = bits.astype(np.uint32).astype(np.float32)
+    radius += np.float32(0.5)
+    radius *= np.float32(2.0**-32)
+    np.log(radius, out=radius)
+    radius *= np.float32(-2)
+    np.sqrt(radius, out=radius)
+    radius *= np.cos(angle, out=angle)
+    return radius
+
+
+def _rejected(noise: Floats, centre: Floats, log_cube: Floats, luck: Floats) -> Ints:
+    """Which proposals fail Marsaglia and Tsang's test. Their squeeze spares most its logs."""
+    square = noise * noise
+    doubtful = (luck >= 1 - _SQUEEZE * square * square / centre).nonzero()[0]
+    if not len(doubtful):
+        return doubtful
+    log_cube = log_cube[doubtful]
+    bound = square[doubtful] / 2 + centre[doubtful] * (log_cube - np.expm1(log_cube))
+    return doubtful[np.log(luck[doubtful]) >= bound]
 
 
 @dataclass(slots=True)
@@ -73,6 +123,13 @@ class Draws:
         """The same sources at another time."""
         return Draws(self.keys, tick)
 
+    def ahead(self) -> "Draws":
+        """The same sources in a row, made ready to be asked at tick after tick."""
+        keys = self.keys.ravel()
+        if len(keys) > _FEW_SOURCES:
+            return Draws(keys, self.tick)
+        return _DrawsAhead(keys, self.tick, _Stock(keys), np.arange(len(keys)))
+
     def split(self, index: Ints) -> "Draws":
         """A separate source for each index, broadcast against these. Equal indices draw alike."""
         offset = index.astype(np.uint64)
@@ -97,46 +154,35 @@ class Draws:
 
     def uniform(self, purpose: str) -> Floats:
         """Uniform strictly between 0 and 1."""
-        return ((self._bits(purpose) >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
+        return self._draw(_uniform, purpose)
 
     def below(self, limit: int | Ints, purpose: str) -> Ints:
         """A whole number from 0 to `limit - 1`."""
         return (self.uniform(purpose) * limit).astype(np.intp)
 
     def normal(self, purpose: str) -> Floats:
-        """Standard normal, by Box-Muller in single precision, where log and cos are fast."""
-        bits = self._bits(purpose)
-        angle = bits.astype(np.int32).astype(np.float32)
-        angle *= np.float32(np.pi * 2.0**-31)
-        bits >>= _HALF
-        radius = bits.astype(np.uint32).astype(np.float32)
-        radius += np.float32(0.5)
-        radius *= np.float32(2.0**-32)
-        np.log(radius, out=radius)
-        radius *= np.float32(-2)
-        np.sqrt(radius, out=radius)
-        radius *= np.cos(angle, out=angle)
-        return radius
+        """Standard normal, in single precision."""
+        return self._draw(_normal, purpose)
 
     def log_gamma(self, shape: Floats, purpose: str) -> Floats:
         """The log of a Gamma(shape, 1) draw, which at a tiny shape would itself round to 0.
 
         Marsaglia and Tsang's rejection method at shape + 1, scaled back down to `shape`.
         """
-        centre = np.broadcast_to(shape + 2 / 3, self.keys.shape).ravel()
-        sources = Draws(self.keys.ravel(), self.tick)
-        logs = np.empty(len(sources))
-        waiting = np.arange(len(sources))
-        while len(waiting):
-            sources = sources.rekeyed(purpose)
-            noise = sources.normal("proposal").astype(float)
-            root = np.maximum(1 + noise / np.sqrt(9 * centre), 1e-100)
-            log_cube = 3 * np.log(root)
-            logs[waiting] = np.log(centre) + log_cube
-            bound = noise * noise / 2 + centre * (log_cube - np.expm1(log_cube))
-            rejected = np.flatnonzero(np.log(sources.uniform("accept")) >= bound)
-            waiting, sources, centre = waiting[rejected], sources[rejected], centre[rejected]
+        centre = np.add(shape, 2 / 3, out=np.empty(self.keys.shape))
+        logs = Draws(self.keys.ravel(), self.tick)._log_gamma_about(centre.ravel(), purpose)
         return logs.reshape(self.keys.shape) + np.log(self.uniform(f"{purpose} scale")) / shape
+
+    def _log_gamma_about(self, centre: Floats, purpose: str) -> Floats:
+        """Propose centre * (1 + noise / sqrt(9 * centre))³, and again where that is rejected."""
+        sources = self.rekeyed(purpose)
+        noise = sources.normal("proposal").astype(float)
+        log_cube = 3 * np.log(np.maximum(1 + noise / np.sqrt(9 * centre), 1e-100))
+        logs = np.log(centre) + log_cube
+        again = _rejected(noise, centre, log_cube, sources.uniform("accept"))
+        if len(again):
+            logs[again] = sources[again]._log_gamma_about(centre[again], purpose)
+        return logs
 
     def poisson(self, rate: Floats, purpose: str) -> Floats:
         """A Poisson count, by walking up its distribution function. For rates up to 700."""
@@ -148,5 +194,46 @@ class Draws:
             chance = chance * rate / np.maximum(count, 1) * (remaining > 0)
         return count
 
+    def _draw(self, formula: Formula, purpose: str) -> Floats:
+        return formula(self._bits(purpose))
+
     def _bits(self, purpose: str) -> Keys:
         return _scramble(self.keys + _digest(self.tick, purpose))
+
+
+class _Stock:
+    """A few sources' numbers, worked out for many ticks at once.
+
+    With small arrays it is the call to NumPy that costs, and not the arithmetic.
+    """
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+        self._ticks = min(_MOST_NUMBERS_AHEAD // max(len(keys), 1), _MOST_TICKS_AHEAD)
+        self._tables: dict[tuple[Formula, str], tuple[int, Floats]] = {}
+
+    def at(self, tick: int, formula: Formula, purpose: str) -> Floats:
+        first = tick - tick % self._ticks
+        stocked = self._tables.get((formula, purpose))
+        if stocked is None or stocked[0] != first:
+            bits = _scramble(self._keys + _digests(range(first, first + self._ticks), purpose))
+            stocked = self._tables[formula, purpose] = first, formula(bits)
+        return stocked[1][tick - first]
+
+
+class _DrawsAhead(Draws):
+    """Draws that look their numbers up in a stock, where these sources are at `places`."""
+
+    __slots__ = ("_places", "_stock")
+
+    def __init__(self, keys: Keys, tick: int, stock: _Stock, places: Ints) -> None:
+        self.keys, self.tick, self._stock, self._places = keys, tick, stock, places
+
+    def __getitem__(self, which: Any) -> Draws:
+        return _DrawsAhead(self.keys[which], self.tick, self._stock, self._places[which])
+
+    def at(self, tick: int) -> Draws:
+        return _DrawsAhead(self.keys, tick, self._stock, self._places)
+
+    def _draw(self, formula: Formula, purpose: str) -> Floats:
+        return self._stock.at(self.tick, formula, purpose)[self._places]

@@ -31,9 +31,9 @@ class Normal(Conjugate):
         At the usual weight of 1, gain = variance / (variance + noise), and the new variance is
         gain * noise.
         """
-        noise = self.noise_variance + _TINY
-        total = weight * self.variance + noise
-        gain = weight * self.variance / total
+        noise, weighted = self.noise_variance + _TINY, weight * self.variance
+        total = weighted + noise
+        gain = weighted / total
         # Not (1 - gain) * variance, which rounds to 0 under a huge prior.
         variance = self.variance * (noise / total)
         return Normal(self.mean + gain * (observed - self.mean), variance, self.noise_variance)

@@ -8,16 +8,20 @@ from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Outcome
-from bayesian_agent.modes.forage.model.policies import Policy
+from bayesian_agent.modes.forage.model.policies import OneSelector, Policy, SeveralSelectors
 
 
 class Strategies:
     def __init__(self, knowledge: Knowledge, policies: list[Policy]) -> None:
         self.knowledge, self.policies = knowledge, policies
+        self._for_everyone = policies[0] if len(policies) == 1 else None
+        selectors = [policy for policy in policies if isinstance(policy, OneSelector)]
+        if len(selectors) == len(policies) > 1 and knowledge.settings.grid:
+            self._for_everyone = SeveralSelectors(selectors)
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
-        if len(self.policies) == 1:
-            return self.policies[0].decide(offer, draws)
+        if self._for_everyone:
+            return self._for_everyone.decide(offer, draws)
         strategy = self._strategy = offer.status.strategy.copy()
         entry, step = np.full((2, len(draws)), NOTHING)
         commits = np.zeros(len(draws), bool)
@@ -35,11 +39,11 @@ class Strategies:
         return Decision(entry, commits, lambda body: parts[strategy[body]].reason(body), step)
 
     def learn(self, outcome: Outcome) -> list[Update]:
-        for number, policy in enumerate(self.policies):
+        if self._for_everyone:
+            self._for_everyone.learn(outcome)
+        else:
             meals = outcome.meals
-            if meals and len(self.policies) > 1:
-                theirs = meals[(self._strategy[meals.body] == number).nonzero()[0]]
+            for number, policy in enumerate(self.policies):
+                theirs = meals and meals[(self._strategy[meals.body] == number).nonzero()[0]]
                 policy.learn(replace(outcome, meals=theirs))
-            else:
-                policy.learn(outcome)
         return self.knowledge.learn(outcome)

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints
+from bayesian_agent.arrays import Bools, Floats, Ints, last_true, where_true
 from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.terrain import Field, Sightings
 from bayesian_agent.modes.forage.settings import ForageSettings
+
+_NO_SIGHTINGS = Sightings(*np.zeros((4, 0), np.intp))
 
 
 class Board:
@@ -23,13 +25,14 @@ class Board:
         self.cell = np.zeros(shape, np.min_scalar_type(terrain.size + self.slots))
         self.x, self.y = np.zeros(shape, terrain.x.dtype), np.zeros(shape, terrain.y.dtype)
         self.spoils_at = np.zeros(shape, np.min_scalar_type(settings.steps + 1))
-        self._numbers = np.arange(1, self.slots + 1, dtype=np.min_scalar_type(self.slots))[:, None]
         for slot in reversed(range(self.slots)):
             draws = draws.rekeyed("first foods")
             self._add(np.arange(self.runs), slot, draws)
 
     def in_sight(self, cells: Ints, looking: Bools) -> Sightings:
         """What the bodies that are `looking` see from their `cells`."""
+        if not np.count_nonzero(looking):
+            return _NO_SIGHTINGS
         terrain, runs = self.terrain, self.runs
         # These arrays are (slots, seats, runs).
         span = np.abs(self.x[:, None] - terrain.x.take(cells).reshape(-1, runs))
@@ -37,7 +40,7 @@ class Board:
         out_of_sight = min(self.settings.sight + 1, terrain.width + terrain.height)
         visible = span < (looking.astype(span.dtype) * out_of_sight).reshape(-1, runs)
         visible &= self.present[:, None]
-        seen = visible.ravel().nonzero()[0]
+        seen = where_true(visible)
         slot = seen // len(cells)
         body = seen - slot * len(cells)
         food = seen if len(cells) == runs else slot * runs + body % runs
@@ -55,18 +58,22 @@ class Board:
     def spoil(self, tick: int) -> None:
         self.present &= self.spoils_at > tick
 
-    def grow(self, draws: Draws) -> None:
-        lucky = draws.uniform("spawn") < self.settings.spawn_rate
-        last_empty = (~self.present * self._numbers).max(axis=0, initial=0)  # 0 on a full board
-        runs = (lucky & (last_empty > 0)).nonzero()[0]
+    def grow(self, draws: Draws, inhabited: Bools) -> None:
+        """Only in the runs where someone is left to see it."""
+        lucky = inhabited & (draws.uniform("spawn") < self.settings.spawn_rate)
+        if not np.count_nonzero(lucky):
+            return
+        last_empty = last_true(~self.present)  # 0 on a full board
+        runs = np.logical_and(lucky, last_empty).nonzero()[0]
         if len(runs):
-            self._add(runs, last_empty.take(runs).astype(np.intp) - 1, draws[runs])
+            self._add(runs, last_empty[runs].astype(np.intp) - 1, draws[runs])
 
     def food_at(self, cell: Ints) -> Ints:
         """The food under each body, or NOTHING."""
         under = self.cell[:, None] == cell.astype(self.cell.dtype).reshape(-1, self.runs)
         under &= self.present[:, None]
-        slot = (under * self._numbers[:, None]).max(axis=0, initial=0).astype(np.intp) - 1
+        slot = last_true(under.reshape(self.slots, len(cell))).astype(np.intp) - 1
+        slot = slot.reshape(-1, self.runs)
         return np.where(slot >= 0, slot * self.runs + np.arange(self.runs), NOTHING).ravel()
 
     def _add(self, runs: Ints, slot: int | Ints, draws: Draws) -> None:
@@ -91,10 +98,15 @@ class Board:
         tried[runs] = cell
         taken = ((self.cell == tried) & self.present).any(axis=0)[runs].nonzero()[0]
         if len(taken):
-            present, beyond = self.present.T[runs[taken]], self.terrain.size + self.slots
-            occupied = np.where(present, self.cell.T[runs[taken]], beyond).astype(np.int32)
-            occupied.sort()
-            rank = draws[taken].below(self.terrain.size - present.sum(axis=1), "free cell")
-            # The free cell of this rank lies one further on for each occupied cell before it.
-            cell[taken] = rank + (occupied - np.arange(self.slots) <= rank[:, None]).sum(axis=1)
+            cell[taken] = self._among_the_free(runs[taken], draws[taken])
         return cell
+
+    def _among_the_free(self, runs: Ints, draws: Draws) -> Ints:
+        """These runs have an empty slot each. Those sort last, as if beyond the grid."""
+        beyond = np.int32(self.terrain.size + self.slots)
+        occupied = np.maximum(self.cell.T[runs], ~self.present.T[runs] * beyond)
+        occupied.sort()
+        rank = draws.below(self.terrain.size - occupied.argmax(axis=1), "free cell")
+        # The free cell of this rank lies one further on for each occupied cell before it.
+        occupied -= np.arange(self.slots, dtype=np.int32)
+        return rank + (occupied > rank.astype(np.int32)[:, None]).argmax(axis=1)

@@ -9,6 +9,7 @@ from bayesian_agent.modes.forage.model.messages import Decision, Menu, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.world import World
 
+_EVERYONE = slice(None)
 _OF_THE_GRID = (
     *("width", "height", "step_cost", "starvation", "sight", "max_foods", "spawn_rate"),
     *("spoil_rate", "may_decline", "commit", "eat_on_contact"),
@@ -42,7 +43,7 @@ class Buffet(World):
         meals, mean = self.nature.serve(self._bodies, kind, foragers.cell, context, draws)
         self._shortfall = self._best - mean
         self._regret += self._shortfall
-        foragers.eat(meals)
+        foragers.eat(_EVERYONE, meals.energy)
         foragers.pay(0.0)
         return Outcome(foragers.alive, meals)
 

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.forage.model.scoring import Score
-from bayesian_agent.modes.forage.model.simulation import Simulation, Strategy, baseline, world_of
+from bayesian_agent.modes.forage.model.simulation import (
+    Simulation,
+    Strategy,
+    baseline,
+    is_plain,
+    world_of,
+)
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
@@ -19,25 +25,37 @@ class Entrant(NamedTuple):
 class Comparison:
     """An agent's oracle takes its place in a simulation that differs in nothing else.
 
-    Equal simulations run once.
+    Equal simulations run once. To `combine` is to put those of plain selectors into one, which
+    gives the same figures with fewer calls to NumPy.
     """
 
     def __init__(
-        self, settings: ForageSettings, agents: Mapping[str, Strategy], seed: int, runs: range
+        self,
+        settings: ForageSettings,
+        agents: Mapping[str, Strategy],
+        seed: int,
+        runs: range,
+        combine: bool = False,
     ) -> None:
         self.simulations: dict[tuple[Strategy, ...], Simulation] = {}
         self.entrants: dict[str, Entrant] = {}
         self.oracles: dict[str, Entrant] = {}
+        with_oracles = settings.regret and world_of(settings).needs_oracle and not settings.breeding
+        everyone = [*agents.values(), *(map(baseline, agents.values()) if with_oracles else ())]
+        can_combine = combine and settings.grid and not (settings.mixed or settings.breeding)
+        combined = list(dict.fromkeys(filter(is_plain, everyone))) if can_combine else []
 
         def entrant(company: list[Strategy], number: int) -> Entrant:
+            if apart := company[number] in combined:
+                company, number = combined, combined.index(company[number])
             if tuple(company) not in self.simulations:
-                self.simulations[tuple(company)] = Simulation(settings, company, seed, runs)
+                self.simulations[tuple(company)] = Simulation(settings, company, seed, runs, apart)
             return Entrant(self.simulations[tuple(company)], number)
 
         for place, (name, strategy) in enumerate(agents.items()):
             company, number = (list(agents.values()), place) if settings.mixed else ([strategy], 0)
             self.entrants[name] = entrant(company, number)
-            if settings.regret and world_of(settings).needs_oracle and not settings.breeding:
+            if with_oracles:
                 company[number] = baseline(strategy)
                 self.oracles[name] = entrant(company, number)
 

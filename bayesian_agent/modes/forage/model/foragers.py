@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Ints
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.messages import Births, Meals, Status
+from bayesian_agent.modes.forage.model.messages import Births, Status
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -15,14 +15,14 @@ _MOST_OPTIMISM, _MOST_DOUBT = 20.0, 1000.0
 
 class Foragers:
     def __init__(
-        self, settings: ForageSettings, runs: range, strategies: int, draws: Draws
+        self, settings: ForageSettings, strategy: Ints, strategies: int, draws: Draws
     ) -> None:
-        self.settings, self.runs, self.strategies = settings, len(runs), strategies
+        """`strategy` is (seats, runs): which of the `strategies` each body starts with."""
+        self.settings, self.runs, self.strategies = settings, strategy.shape[1], strategies
         self.tick = 0
-        seat, run = np.divmod(np.arange(len(draws)), len(runs))
+        seat = np.arange(len(draws)) // self.runs
         self.alive = seat < settings.foragers
-        # Seats rotate from run to run, so that no strategy always has the extra one.
-        self.strategy = (seat + run + runs.start) % strategies
+        self.strategy = strategy.ravel()
         terrain = terrain_of(settings)
         ground = terrain.reachable.nonzero()[0]
         self.cell = np.where(seat == 0, terrain.start, ground[draws.below(len(ground), "start")])
@@ -30,7 +30,7 @@ class Foragers:
         self.meals = np.zeros(len(draws), int)
         self.optimism, self.doubt = np.zeros(len(draws)), np.ones(len(draws))
         self._died_at = np.zeros(len(draws), int)
-        self._last_death = np.zeros((strategies, len(runs)), int)
+        self._last_death = np.zeros((strategies, self.runs), int)
         # Energy is this less the cost of every step so far. Subtracting 0.1 a hundred times
         # would leave a crumb, and the forager would live a step too long.
         self._gathered = self.energy.copy()
@@ -39,9 +39,9 @@ class Foragers:
         context = nature.context(self.tick + 1, self.energy)
         return Status(self.tick + 1, deciding, self.cell, self.energy, context, self.strategy)
 
-    def eat(self, meals: Meals) -> None:
-        self._gathered[meals.body] += meals.energy
-        self.meals[meals.body] += 1
+    def eat(self, eaters: Ints | slice, energy: Floats) -> None:
+        self._gathered[eaters] += energy
+        self.meals[eaters] += 1
 
     def pay(self, step_cost: float) -> None:
         """End the step."""
@@ -55,7 +55,7 @@ class Foragers:
                 self.alive[starved] = False
                 self._died_at[starved] = self.tick
                 self._last_death[self.strategy[starved], starved % self.runs] = self.tick
-        self.energy = np.where(self.alive, self.energy, 0.0)
+            self.energy = np.where(self.alive, self.energy, 0.0)
 
     @property
     def lifetime(self) -> Ints:

@@ -37,7 +37,7 @@ class Grid(World):
         foragers.pay(self.settings.step_cost)
         board.spoil(draws.tick)
         self._drop_lost_targets(hunters, keeps_target=foragers.alive & decision.commits)
-        board.grow(draws[: self.runs])
+        board.grow(draws[: self.runs], self._inhabited(alive))
         births = foragers.breed(draws) if self.settings.breeding else None
         return Outcome(alive, meals, births)
 
@@ -69,7 +69,7 @@ class Grid(World):
         self.board.remove(food)
         kind, cell = self.board.kind_of(food), self.foragers.cell[eaters]
         meals, _ = self.nature.serve(eaters, kind, cell, self._status.context, draws)
-        self.foragers.eat(meals)
+        self.foragers.eat(eaters, meals.energy)
         return meals
 
     def _at_food(self, arrived: Ints) -> tuple[Ints, Ints]:
@@ -84,6 +84,11 @@ class Grid(World):
         still_there = self.board.still_holds(self.target[hunters])
         goes_on = still_there & keeps_target[hunters]
         self.target[hunters[~goes_on]] = NOTHING
+
+    def _inhabited(self, alive: Bools) -> Bools:
+        """Which runs have anyone alive."""
+        by_seat = alive.reshape(-1, self.runs)
+        return np.asarray(by_seat.any(axis=0)) if len(by_seat) > 1 else alive
 
     def foods(self) -> list[tuple[int, int]]:
         cells, kinds = (each[self.board.present] for each in (self.board.cell, self.board.kind))

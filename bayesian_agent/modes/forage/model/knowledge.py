@@ -1,5 +1,6 @@
 """What foragers believe about each food, and how a meal changes it."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,7 +52,7 @@ def _(in_energy: InEnergy, later: float) -> Floats | float:
 
 @dataclass(slots=True)
 class Update:
-    """Meals, with the belief before and after each: shape (regions, meals)."""
+    """Meals, with the belief before and after each: (meals,), or if spatial (regions, meals)."""
 
     meals: Meals
     before: Conjugate
@@ -62,7 +63,8 @@ class Knowledge:
     """A table of beliefs: (contexts, regions, kinds, learners).
 
     A belief that is blind to context or place has one of each. A *learner* is a body, or a whole
-    run where foragers pool what they observe.
+    run where foragers pool what they observe. The table is stored flat, and `_index` finds a food
+    in it. A food's regions lie side by side there, because one meal changes them all.
     """
 
     def __init__(self, settings: ForageSettings, meal_variances: Floats) -> None:
@@ -84,13 +86,29 @@ class Knowledge:
         self._meal_variances = np.tile(meal_variances, self.learners // runs)
         self._prior_variances = by_food(settings, "prior_variance")
         self._prior = self._prior_of(slice(None))
-        self.table = self._prior.map(
-            lambda parameter: np.broadcast_to(parameter, self.shape).copy()
+        self._beliefs = self._prior.map(
+            lambda each: self._flat(np.broadcast_to(each, self.shape).copy())
         )
-        self.count = np.zeros(self.shape, np.int32)
-        self.eaten = np.zeros(self.shape)  # the energy of those meals
-        beliefs = self.count[:, 0].size
+        self._count = np.zeros(math.prod(self.shape), np.int32)
+        self._eaten = np.zeros(len(self._count))  # the energy of those meals
+        beliefs = len(self._count) // len(self._weights)
         self._joint = JointNormal(self._weights, beliefs) if settings.joint_regions else None
+
+    @property
+    def table(self) -> Conjugate:
+        return self._beliefs.map(self._as_table)
+
+    @property
+    def count(self) -> Ints:
+        """The meals behind each belief in the table."""
+        return self._as_table(self._count)
+
+    def _as_table(self, flat: np.ndarray) -> np.ndarray:
+        contexts, regions, kinds, learners = self.shape
+        return flat.reshape(contexts, kinds, learners, regions).transpose(0, 3, 1, 2)
+
+    def _flat(self, table: Floats) -> Floats:
+        return table.transpose(0, 2, 3, 1).ravel()
 
     def _prior_of(self, learners: Ints | slice) -> Conjugate:
         prior = self.family.prior(self.settings, self._optimism[learners], self._doubt[learners])
@@ -100,16 +118,25 @@ class Knowledge:
 
     def about(self, offer: Offer) -> Belief:
         """The belief about each entry's energy."""
-        if isinstance(offer, Menu) and self.count.size == len(offer.body):
-            return self.in_energy(self.table.map(np.ndarray.ravel))
-        return self._at(self.index(offer))
+        if isinstance(offer, Menu) and len(self._count) == len(offer.body):
+            return self.in_energy(self._beliefs)
+        return self._at(self._index(offer))
 
     def about_every_kind(self, meals: Meals) -> Belief:
         """What each eater believes of all the foods, there and then: (kinds, meals)."""
-        return self._at(self.index(replace(meals, kind=np.arange(self.kinds)[:, None])))
+        return self._at(self._index(replace(meals, kind=np.arange(self.kinds)[:, None])))
 
     def _at(self, index: Ints) -> Belief:
-        return self.in_energy(self.table.map(lambda parameter: parameter.take(index)))
+        return self.in_energy(self._beliefs.take(index))
+
+    def count_of(self, foods: Offer) -> Ints:
+        """How many meals lie behind the belief about each entry."""
+        return self._count[self._index(foods)]
+
+    def average_of(self, foods: Offer) -> Floats:
+        """The plain average of those meals, or 0."""
+        index = self._index(foods)
+        return self._eaten[index] / np.maximum(self._count[index], 1)
 
     def everything(self, offer: Offer) -> tuple[Offer, tuple[Ints, Ints]]:
         """A table of (options, bodies) with every food that a body has a belief about, in sight or
@@ -129,20 +156,20 @@ class Knowledge:
     def _region_at(self, cell: Any) -> Any:
         return self.region.take(cell) if self.settings.spatial else 0
 
-    def index(self, foods: Offer | Meals, region: Any = None) -> Ints:
-        """Where in the flat table each food's belief is, for its own region or the ones given."""
+    def _index(self, foods: Offer | Meals) -> Ints:
+        """Where in the flat table each food's belief is."""
         _, regions, kinds, learners = self.shape
         row = foods.kind
-        if self.settings.spatial:
-            row = row + kinds * (self.region.take(foods.cell) if region is None else region)
         if self.settings.contextual and (context := foods.context) is not None:
-            row = row + kinds * regions * context
-        return row * learners + (foods.body % learners if self.settings.pooling else foods.body)
+            row = row + kinds * context
+        index = row * learners + (foods.body % learners if self.settings.pooling else foods.body)
+        return index * regions + self.region[foods.cell] if self.settings.spatial else index
 
     def learn(self, outcome: Outcome) -> list[Update]:
         if self.settings.forgetting:
             awake = outcome.alive.reshape(-1, self.learners).any(axis=0)
-            self.table = self.table.forget(self._prior, self.settings.forgetting * awake)
+            faded = self.table.forget(self._prior, self.settings.forgetting * awake)
+            self._beliefs = faded.map(self._flat)
         updates = [self._update(meals) for meals in self._one_each(outcome.meals)]
         if outcome.births:
             self._start_afresh(outcome.births)
@@ -155,7 +182,7 @@ class Knowledge:
         inborn = self._prior_of(births.body)
         for parameter, value in zip(self.table.parameters, inborn.parameters, strict=True):
             parameter[..., births.body] = value
-        self.count[..., births.body] = self.eaten[..., births.body] = 0
+        self.count[..., births.body] = self._as_table(self._eaten)[..., births.body] = 0
         if self._joint:
             self._joint.explained.reshape(-1, self.learners, self._weights.size)[:, births.body] = 0
 
@@ -169,21 +196,22 @@ class Knowledge:
 
     def _update(self, meals: Meals) -> Update:
         """Look the eaten foods' beliefs up, apply Bayes' rule, and put them back."""
-        own = self.index(meals)
-        index = self.index(meals, self._regions) if self.settings.spatial else own[None]
-        before = self.table.map(lambda parameter: parameter.take(index))
+        index = own = self._index(meals)
+        if self.settings.spatial:
+            index = own - self.region[meals.cell] + self._regions
+        before = self._beliefs.take(index)
         after = self._posterior(before, meals)
         for parameter, old, new in zip(
-            self.table.parameters, before.parameters, after.parameters, strict=True
+            self._beliefs.parameters, before.parameters, after.parameters, strict=True
         ):
             if new is not old:
-                parameter.ravel()[index] = new
-        self.count.ravel()[own] += 1
-        self.eaten.ravel()[own] += meals.energy
+                parameter[index] = new
+        self._count[own] += 1
+        self._eaten[own] += meals.energy
         return Update(meals, before, after)
 
     def _posterior(self, before: Conjugate, meals: Meals) -> Conjugate:
-        observed = (meals.energy - self.offset) / self.scale
+        observed = (meals.energy - self.offset) / self.scale if self.family.meal else meals.energy
         if not self.settings.spatial:
             return before.posterior(observed)
         region = self.region[meals.cell]

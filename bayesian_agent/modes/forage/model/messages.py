@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
-from bayesian_agent.choice import Choice, argmax, argmax_listed
+from bayesian_agent.choice import Choice, Epsilon, argmax, argmax_listed
 from bayesian_agent.draws import Draws
 
 
@@ -43,19 +43,22 @@ class Offer:
 
     def only(self, bodies: Bools) -> tuple["Offer", Ints]:
         """The part that these bodies see, and where its entries stand in the whole."""
-        kept = bodies.take(self.body).nonzero()[0]
+        kept = bodies[self.body].nonzero()[0]
         status = replace(self.status, deciding=self.status.deciding & bodies)
-        columns = (self.body, self.kind, self.cell, self.distance)
-        return Offer(status, *(column.take(kept) for column in columns)), kept
+        return replace(self.part(kept), status=status), kept
+
+    def part(self, entries: Ints) -> "Offer":
+        body, kind = self.body[entries], self.kind[entries]
+        return Offer(self.status, body, kind, self.cell[entries], self.distance[entries])
 
     def by_kind(self, draws: Draws) -> Draws:
-        """Draws for each entry that a body's foods of one kind share."""
-        return Draws(draws.keys.take(self.body), draws.tick).split(self.kind)
+        """Each entry's source, out of a flat table of (kinds, bodies)."""
+        return draws[self.kind * len(self.status.cell) + self.body]
 
     def less_the_walk(self, score: Floats, step_cost: float) -> Floats:
         return score - step_cost * self.distance
 
-    def argmax(self, worth: Floats, draws: Draws, epsilon: float, floor: float) -> Choice:
+    def argmax(self, worth: Floats, draws: Draws, epsilon: Epsilon, floor: float) -> Choice:
         """Each body's best entry."""
         return argmax_listed(worth, self.body, self.cell, draws, epsilon, floor)
 
@@ -65,12 +68,12 @@ class Menu(Offer):
     """Every kind for every body, kind by kind: a full table, which needs no looking up."""
 
     def by_kind(self, draws: Draws) -> Draws:
-        return Draws(draws.each(len(self.body) // len(draws)).keys.ravel(), draws.tick)
+        return draws
 
     def less_the_walk(self, score: Floats, step_cost: float) -> Floats:
         return score
 
-    def argmax(self, worth: Floats, draws: Draws, epsilon: float, floor: float) -> Choice:
+    def argmax(self, worth: Floats, draws: Draws, epsilon: Epsilon, floor: float) -> Choice:
         choice = argmax(worth.reshape(-1, len(draws)), draws, epsilon)
         return Choice(choice.option * len(draws) + np.arange(len(draws)), choice.explored)
 

@@ -1,7 +1,7 @@
 """Ways to decide: a selector over the beliefs, or for an oracle over the truth."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Normal
+from bayesian_agent.choice import NOTHING, Epsilon
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Option, Outcome, Reason
@@ -38,21 +39,40 @@ class Policy:
 class Selecting(Policy):
     """Score each food in sight, charge for the walk, and take the best if it is worth anything."""
 
-    def __init__(self, selector: Selector, opinion: Opinion, knowledge: Knowledge) -> None:
-        self.selector, self.opinion, self.knowledge = selector, opinion, knowledge
-        self.settings = knowledge.settings
-        self.floor = -np.inf if self.settings.must_eat else 0.0
-        self.meals_a_step = _meals_a_step(self.settings)
+    def __init__(self, settings: ForageSettings) -> None:
+        self.settings = settings
+        self.floor = -np.inf if settings.must_eat else 0.0
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
-        score = self._scores(offer, draws)
+        if not np.count_nonzero(offer.status.deciding):  # all are on their way to a food
+            return Decision(np.full(len(draws), NOTHING), self.settings.commit, _no_reason)
+        score = self.scores(offer)
         worth = offer.less_the_walk(score, self.settings.step_cost)
-        choice = offer.argmax(worth, draws, self.selector.epsilon, self.floor)
+        choice = offer.argmax(worth, draws, self.epsilon(offer), self.floor)
         reason = partial(reason_for, offer, score, worth, choice.option, choice.explored)
         return Decision(choice.option, self.settings.commit, reason)
 
-    def _scores(self, offer: Offer, draws: Draws) -> Floats:
-        """One for each entry. Few foods are in sight, so a selector that can scores only those."""
+    def scores(self, offer: Offer) -> Floats:
+        """One for each entry."""
+        raise NotImplementedError
+
+    def epsilon(self, offer: Offer) -> Epsilon:
+        raise NotImplementedError
+
+
+class OneSelector(Selecting):
+    def __init__(
+        self, selector: Selector, opinion: Opinion, knowledge: Knowledge, food_draws: Draws
+    ) -> None:
+        """`food_draws` has a source for each kind and body: foods of one kind share a draw."""
+        super().__init__(knowledge.settings)
+        self.selector, self.opinion, self.knowledge = selector, opinion, knowledge
+        self.meals_a_step = _meals_a_step(self.settings)
+        self._food_draws = food_draws
+
+    def scores(self, offer: Offer) -> Floats:
+        """Few foods are in sight, so a selector that can scores only those."""
+        draws = self._food_draws.at(offer.status.tick)
         if self.selector.separable:
             return self.selector.score(FoodOptions(self, offer), offer.by_kind(draws))
         if not len(offer.body):
@@ -62,11 +82,33 @@ class Selecting(Policy):
         scores = self.selector.score(options, table.by_kind(draws))
         return np.broadcast_to(scores, options.mean.shape)[places].astype(float)
 
+    def epsilon(self, offer: Offer) -> Epsilon:
+        return self.selector.epsilon
+
+
+class SeveralSelectors(Selecting):
+    """Each body's foods are scored by its own strategy's selector. The rest is done all at once."""
+
+    def __init__(self, strategies: Sequence[OneSelector]) -> None:
+        super().__init__(strategies[0].settings)
+        self._strategies = strategies
+        self._epsilons = np.array([each.selector.epsilon for each in strategies])
+
+    def scores(self, offer: Offer) -> Floats:
+        scores, strategy = np.empty(len(offer.body)), offer.status.strategy[offer.body]
+        for number, theirs in enumerate(self._strategies):
+            if len(entries := (strategy == number).nonzero()[0]):
+                scores[entries] = theirs.scores(offer.part(entries))
+        return scores
+
+    def epsilon(self, offer: Offer) -> Epsilon:
+        return self._epsilons[offer.status.strategy]
+
 
 class FoodOptions(Options):
     """These foods as a selector sees them. `in_sight` picks those that are on offer."""
 
-    def __init__(self, policy: Selecting, foods: Offer, in_sight: Any = ...) -> None:
+    def __init__(self, policy: OneSelector, foods: Offer, in_sight: Any = ...) -> None:
         step = foods.status.tick
         super().__init__(policy.opinion(foods), step, policy.settings.steps - step + 1)
         self._meals_a_step = policy.meals_a_step
@@ -74,12 +116,11 @@ class FoodOptions(Options):
 
     @property
     def count(self) -> Ints:
-        return self._knowledge.count.take(self._knowledge.index(self._foods))
+        return self._knowledge.count_of(self._foods)
 
     @property
     def average(self) -> Floats:
-        index = self._knowledge.index(self._foods)
-        return self._knowledge.eaten.take(index) / np.maximum(self._knowledge.count.take(index), 1)
+        return self._knowledge.average_of(self._foods)
 
     @property
     def horizon(self) -> float:
@@ -99,6 +140,10 @@ def _meals_a_step(settings: ForageSettings) -> float:
     walking = math.sqrt(settings.max_foods / terrain_of(settings).size)
     supply = (settings.max_foods / settings.steps + settings.spawn_rate) / settings.foragers
     return min(walking, supply, 1.0)
+
+
+def _no_reason(body: int) -> Reason:
+    return Reason(None, [])
 
 
 def reason_for(

@@ -17,19 +17,21 @@ class Score:
     def __init__(self, simulation: Simulation, strategy: int) -> None:
         self.simulation, self.strategy, self.foragers = simulation, strategy, simulation.foragers
         self.breeding = simulation.settings.breeding
-        members = self.foragers.strategy == strategy
-        self.members: Bools = members & self.foragers.alive if self.breeding else members
-        self.population = self.by_run(self.members).sum(axis=0)
+        self._runs = simulation.runs_of(strategy)
+        self.members: Bools = self.by_run(self.foragers.strategy) == strategy
+        if self.breeding:
+            self.members &= self.by_run(self.foragers.alive)
+        self.population = self.members.sum(axis=0)
         # With more strategies than seats, each sits some runs out.
         self.took_part: Bools = (self.population > 0) | self.breeding
 
     def by_run(self, values: np.ndarray) -> np.ndarray:
         """(..., bodies) as (..., seats, runs)."""
-        return values.reshape(*values.shape[:-1], -1, self.foragers.runs)
+        return values.reshape(*values.shape[:-1], -1, self.foragers.runs)[..., self._runs]
 
     def total(self, values: np.ndarray) -> Floats:
         # A running sum adds in one order, however many runs there are.
-        return self.by_run(np.where(self.members, values, 0.0)).cumsum(axis=-2)[..., -1, :]
+        return np.where(self.members, self.by_run(values), 0.0).cumsum(axis=-2)[..., -1, :]
 
     def mean(self, values: np.ndarray) -> Floats:
         return self.total(values) / np.maximum(self.population, 1)

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats
+from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Agent, Step, simulate
 from bayesian_agent.modes.forage.model.agent import Strategies
@@ -17,7 +17,7 @@ from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
 from bayesian_agent.modes.forage.model.messages import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.nature import Nature
 from bayesian_agent.modes.forage.model.planner import Planner
-from bayesian_agent.modes.forage.model.policies import Policy, Selecting, certainty
+from bayesian_agent.modes.forage.model.policies import OneSelector, Policy, certainty
 from bayesian_agent.modes.forage.model.student import StudentPolicy
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -46,6 +46,11 @@ def is_planner(strategy: Strategy) -> bool:
     return strategy in ("planner", "planner_oracle")
 
 
+def is_plain(strategy: Strategy) -> bool:
+    """Whether it is a built-in selector, or the oracle."""
+    return isinstance(strategy, str) and not is_planner(strategy)
+
+
 def is_oracle(strategy: Strategy) -> bool:
     return strategy in ("oracle", "planner_oracle")
 
@@ -56,17 +61,29 @@ def baseline(strategy: Strategy) -> str:
 
 
 class Simulation:
-    """These runs of a world, whose foragers take these strategies in turn."""
+    """These runs of a world, whose foragers take these strategies in turn.
+
+    Or the strategies are `apart`: each has a copy of every run to itself, as if simulated alone.
+    """
 
     def __init__(
-        self, settings: ForageSettings, strategies: Sequence[Strategy], seed: int, runs: range
+        self,
+        settings: ForageSettings,
+        strategies: Sequence[Strategy],
+        seed: int,
+        runs: range,
+        apart: bool = False,
     ) -> None:
         self.settings, self.strategies = settings, tuple(strategies)
-        self.seed, self.runs = seed, runs
-        by_body = Draws.for_runs(seed, runs).each(settings.seats).rekeyed("body")
-        self.draws = Draws(by_body.keys.ravel())
-        self.nature = Nature(settings, self.draws[: len(runs)])
-        self.foragers = Foragers(settings, runs, len(strategies), self.draws)
+        self.seed, self.runs, self.apart = seed, runs, apart
+        copies = len(strategies) if apart else 1
+        sources = Draws.for_runs(seed, runs).each(settings.seats).rekeyed("body").ahead()
+        self.draws = sources[
+            np.tile(np.arange(len(sources)).reshape(-1, len(runs)), copies).ravel()
+        ]
+        self._food_draws = self.draws.each(len(settings.kinds)).ahead()
+        self.nature = Nature(settings, self.draws[: copies * len(runs)])
+        self.foragers = Foragers(settings, self._first_strategies(), len(strategies), self.draws)
         self.world = world_of(settings)(self.nature, self.foragers, self.draws)
         self.knowledge = Knowledge(settings, self.nature.meal_variances)
         self.agent = Strategies(self.knowledge, [self._policy(strategy) for strategy in strategies])
@@ -91,14 +108,28 @@ class Simulation:
             reward[meals.body] = meals.energy
         return reward
 
+    def runs_of(self, strategy: int) -> slice:
+        """Where along the run axis a strategy plays."""
+        first = strategy * len(self.runs) if self.apart else 0
+        return slice(first, first + len(self.runs))
+
+    def _first_strategies(self) -> Ints:
+        """(seats, runs). Seats rotate from run to run, so no strategy always has the extra one."""
+        seats, count = np.arange(self.settings.seats)[:, None], len(self.strategies)
+        if self.apart:
+            return np.tile(np.arange(count).repeat(len(self.runs)), seats.shape)
+        return (seats + np.arange(self.runs.start, self.runs.stop)) % count
+
     def _policy(self, strategy: Strategy) -> Policy:
         if isinstance(strategy, Student):
             if strategy.is_selector:
-                return Selecting(OwnSelector(strategy), self.knowledge.about, self.knowledge)
+                return OneSelector(
+                    OwnSelector(strategy), self.knowledge.about, self.knowledge, self._food_draws
+                )
             return StudentPolicy(strategy, self.knowledge, self.seed, self.runs)
         knows = is_oracle(strategy)
         opinion = partial(certainty, self.nature) if knows else self.knowledge.about
         if is_planner(strategy):
             return Planner(self.settings, opinion, len(self.draws))
         selector = selector_named(strategy, self.settings) or Greedy()
-        return Selecting(selector, opinion, self.knowledge)
+        return OneSelector(selector, opinion, self.knowledge, self._food_draws)

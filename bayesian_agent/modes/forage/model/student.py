@@ -39,7 +39,7 @@ class StudentPolicy(Policy):
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
         belief = self.knowledge.about(offer)
-        count = self.knowledge.count.take(self.knowledge.index(offer))
+        count = self.knowledge.count_of(offer)
         names = [self.names[kind] for kind in offer.kind.tolist()]
         columns = (offer.distance, belief.mean, belief.sd, count)
         foods = map(VisibleFood, names, *(column.tolist() for column in columns))

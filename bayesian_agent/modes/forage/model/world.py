@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+import numpy as np
+
 from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.foragers import Foragers
@@ -23,7 +25,9 @@ class World(ABC):
 
     @property
     def finished(self) -> bool:
-        return self.foragers.tick == self.settings.steps or not self.foragers.alive.any()
+        return self.foragers.tick == self.settings.steps or not np.count_nonzero(
+            self.foragers.alive
+        )
 
     @abstractmethod
     def observe(self, draws: Draws) -> Offer: ...

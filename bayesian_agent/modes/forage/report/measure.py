@@ -12,7 +12,7 @@ import numpy as np
 from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.modes.forage.model.comparison import Comparison
 from bayesian_agent.modes.forage.model.scoring import learned
-from bayesian_agent.modes.forage.model.simulation import is_planner
+from bayesian_agent.modes.forage.model.simulation import is_plain
 from bayesian_agent.modes.forage.report.choices import MealLog
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.study.mode import Condition, Study
@@ -29,7 +29,8 @@ _PAIRED = ("final_energy", "survival", "lifetime", "regret", "population")
 _STEPS_BETWEEN_REPORTS = 100
 _MOST_CURVES, _MOST_CURVE_POINTS = 8, 250
 _LOG_AXIS_POINTS = 40
-_CHUNK_BYTES = 80 * 10**6
+_CHUNK_BYTES = 320 * 10**6  # for all the agents and an oracle
+_MOST_BODIES_COMBINED = 2500  # of each agent's; with more, Python's overhead is already hidden
 
 
 @dataclass(frozen=True)
@@ -83,21 +84,23 @@ class Measurements:
 def _chunk_size(condition: Condition[ForageSettings]) -> int:
     """Enough runs to hide Python's overhead, and few enough to stay near the CPU's cache."""
     settings, strategies = condition.settings, condition.agents.values()
-    plain = all(isinstance(each, str) and not is_planner(each) for each in strategies)
-    bodies = 2500 if not plain else 10_000 if settings.grid else 5000
-    return max(1, min(bodies // settings.seats, _CHUNK_BYTES // bytes_a_run(settings)))
+    plain = all(map(is_plain, strategies))
+    bodies = 2500 if not plain else 10_000
+    room = _CHUNK_BYTES // (bytes_a_run(settings) * (len(strategies) + 1))
+    return max(1, min(bodies // settings.seats, room))
 
 
 def measure(
     condition: Condition[ForageSettings], rows: str, curve_steps: Sequence[int], runs: range
 ) -> Measured:
     """One chunk of runs, for every agent: the work that a worker is sent."""
-    comparison = Comparison(condition.settings, condition.agents, condition.seed, runs)
+    combine = len(runs) * condition.settings.seats <= _MOST_BODIES_COMBINED and rows != "choices"
+    comparison = Comparison(condition.settings, condition.agents, condition.seed, runs, combine)
     took_part = {name: comparison.score(name).took_part for name in condition.agents}
     logged = {simulation for simulation, _ in comparison.entrants.values() if rows == "choices"}
     logs = {simulation: MealLog(simulation) for simulation in logged}
     measured = _play(comparison, condition.settings.steps, curve_steps, took_part)
-    knowledge = {simulation: learned(simulation) for simulation, _ in comparison.entrants.values()}
+    knowledge = {each: learned(each) for each in {each for each, _ in comparison.entrants.values()}}
     finals = {name: _final_figures(comparison, name) for name in condition.agents}
     for name, figures in finals.items():
         score, part = comparison.score(name), took_part[name]

@@ -9,7 +9,7 @@ import numpy as np
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.modes.forage.model.messages import Reason
-from bayesian_agent.modes.forage.model.policies import Policy, Selecting
+from bayesian_agent.modes.forage.model.policies import OneSelector, Policy
 from bayesian_agent.modes.forage.model.scoring import covers
 from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation, is_oracle
 from bayesian_agent.modes.forage.model.student import StudentPolicy
@@ -123,7 +123,8 @@ class Recorder:
             meals = update.meals
             for meal in ((meals.body - self.body) % knowledge.learners == 0).nonzero()[0]:
                 kind, cell = int(meals.kind[meal]), int(meals.cell[meal])
-                energy, at = float(meals.energy[meal]), (knowledge.region_of(cell), meal)
+                energy = float(meals.energy[meal])
+                at = (knowledge.region_of(cell), meal) if knowledge.settings.spatial else meal
                 prior, posterior = update.before[at].map(float), update.after[at].map(float)
                 self.learned[kind] = Learned(step.tick, energy, prior, posterior)
                 if meals.body[meal] == self.body:
@@ -144,7 +145,7 @@ class Recorder:
     def _verb(self) -> str:
         if is_oracle(self.simulation.strategies[self.simulation.foragers.strategy[self.body]]):
             return "knows"
-        return self._policy.selector.verb if isinstance(self._policy, Selecting) else ""
+        return self._policy.selector.verb if isinstance(self._policy, OneSelector) else ""
 
     def snapshot(self) -> Snapshot:
         simulation, body = self.simulation, self.body
