@@ -65,8 +65,9 @@ def _observed(request: Request) -> Result:
     with TemporaryDirectory() as folder:
         path = Path(folder, "choices.csv")
         path.write_text(answer(replace(request, rows=kind), Workers()).to_csv(), "utf-8")
-        game = {name: each for name, each in request.changes.items() if canonical(name) != "runs"}
-        asked = replace(request, agents=(), changes=game, observe=str(path))
+        # A setting that the observer ignores, such as `steps`, has had its effect on the choices.
+        used = frozenset(map(canonical, request.changes))
+        asked = replace(request, agents=(), inherited=used, observe=str(path))
         result = answer(asked, Workers())
     return replace(result, rows=[{"agent": row["player"]} | row for row in result.rows])
 

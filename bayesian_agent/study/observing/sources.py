@@ -214,7 +214,8 @@ class Sources:
             [condition] = study.conditions
             for typed in self.request.changes:
                 name = mode.setting_name(typed, worded("--set"), condition.preset, study.request)
-                if not any(fnmatchcase(name, pattern) for pattern in observing.reads):
+                is_read = any(fnmatchcase(name, pattern) for pattern in observing.reads)
+                if not is_read and canonical(typed) not in self.request.inherited:
                     raise UserError(f"'{typed}' " + worded("has no effect with --observe"))
             model = observing.model(condition.settings)
             self._games[key] = Game(condition.preset.name, study.settings, model)
