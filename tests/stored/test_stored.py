@@ -7,12 +7,17 @@ import pytest
 
 from bayesian_agent.api import open_show
 from bayesian_agent.cli.config_files import read_config
+from bayesian_agent.lessons import find_lesson
+from bayesian_agent.lessons.rehearsal import rehearse
 from bayesian_agent.ui.session import Session
 
 STORED = Path(__file__).parent
 
 each_release = pytest.mark.parametrize(
     "release", sorted(path.parent for path in STORED.glob("*/config.py")), ids=lambda f: f.name
+)
+each_result = pytest.mark.parametrize(
+    "saved", sorted(STORED.glob("*/*.json")), ids=lambda path: f"{path.parent.name} {path.stem}"
 )
 each_play = pytest.mark.parametrize(
     "play", sorted(STORED.glob("*/plays/*.json")), ids=lambda path: f"{path.parts[-3]} {path.stem}"
@@ -40,10 +45,9 @@ def assert_gives(result, saved):
             assert row[name] == close, name
 
 
-@each_release
-@pytest.mark.parametrize("mode", ["forage", "doors", "restaurant"])
-def test_a_result(cli, release, mode):
-    assert_gives(results(cli, "--config", release / f"{mode}.json"), release / f"{mode}.json")
+@each_result
+def test_a_result(cli, saved):
+    assert_gives(results(cli, "--config", saved), saved)
 
 
 @each_release
@@ -61,6 +65,27 @@ def test_a_config_and_a_map(cli, release):
     assert_gives(results(cli, *files, *asked, "--runs", 3, "--steps", 30), release / "forage.json")
     doors = ("--mode", "doors", "--experiment", "e01", "--runs", 50)
     assert_gives(results(cli, *files[:2], *doors), release / "doors.json")
+
+
+def test_a_scenario_with_shut_places(cli):
+    scenario = STORED / "0.2.0" / "shut.toml"
+    result = results(cli, "--mode", "restaurant", "--scenario", scenario)
+    assert_gives(result, scenario.with_suffix(".json"))
+
+
+@pytest.mark.parametrize("name", ["pacman.lay", "spaces.txt"])
+def test_a_map_not_drawn_with_dots(cli, name):
+    walls = STORED / "0.2.0" / name
+    saved = json.loads(walls.with_suffix(".json").read_text("utf-8"))
+    result = results(cli, "--set", f"walls={walls}", "--runs", 1, "--steps", 1)
+    assert result["settings"]["walls"] == saved["settings"]["walls"]
+
+
+def test_a_lesson_says_what_it_said():
+    lesson = STORED / "0.2.0" / "lesson.toml"
+    slides = rehearse(find_lesson(str(lesson)))
+    said = [slide.answer or slide.question for slide in slides if slide.scene]
+    assert said == lesson.with_suffix(".txt").read_text("utf-8").splitlines()
 
 
 @each_play
