@@ -17,6 +17,7 @@ from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import run as run_study
 from bayesian_agent.study.workers import Workers
+from bayesian_agent.text import canonical
 from bayesian_agent.wording import in_keywords
 
 Agents = object  # one agent, a list of them, or a dictionary from label to agent
@@ -145,6 +146,11 @@ def _run(
         changes={name: _plain(value) for name, value in settings.items()},
         sweep={str(name): _swept_values(name, values) for name, values in (sweep or {}).items()},
     )
+    if request.seed != Request.seed:  # so it was given
+        if "seed" in map(canonical, request.sweep):
+            raise UserError("the seed is both chosen and swept. Drop one of the two.")
+        if observe is not None:
+            raise UserError("observe= does not go with seed")
     if workers.jobs > 1:
         pickle.dumps(request.agents)  # an agent that cannot be sent says so now, before any work
     return answer(request, workers)

@@ -1,5 +1,6 @@
 """Settings: typed, bounded and described once, then built from layers in which later wins."""
 
+import re
 import reprlib
 import tomllib
 from collections.abc import Collection, Mapping
@@ -158,6 +159,7 @@ def explain(error: ValidationError, sources: Mapping[str, str]) -> UserError:
     """Pydantic's first complaint in one line: the source, the setting, the value and the cause."""
     first = error.errors()[0]
     cause = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    cause = re.sub(r"0\.0{9,}\d+", lambda bound: f"{float(bound[0]):g}", cause)  # as 1e-100
     if not first["loc"]:
         return UserError(cause)
     name, *path = first["loc"]

@@ -109,3 +109,27 @@ def test_a_range_before_a_semicolon_is_one_prior(cli):
 def test_a_bad_range_is_told_the_cause(values, cause):
     with pytest.raises(ba.UserError, match=cause):
         ba.forage(sweep={"sight": values})
+
+
+def test_a_seed_that_would_be_ignored_is_refused():
+    with pytest.raises(ba.UserError, match="both chosen and swept"):
+        ba.doors(seed=5, sweep={"seed": [1, 2]})
+    with pytest.raises(ba.UserError, match="does not go with seed"):
+        ba.forage(seed=5, observe="plays")
+
+
+def test_a_difference_that_never_varied_claims_no_interval_and_no_early_winner():
+    table = ba.doors("bayesian,frequentist", experiment="e01", runs=5).to_table()
+    assert "0.000 each run" in table and "± 0.000" not in table
+
+    class Last:
+        def choose(self, foods, energy, rng):
+            return max(foods, key=lambda food: food.kind)
+
+    class First:
+        def choose(self, foods, energy, rng):
+            return min(foods, key=lambda food: food.kind)
+
+    game = {"world": "buffet", "foods": {"a": 1, "b": 0}, "steps": 2}
+    assert "too few to tell" in ba.forage([First, Last], runs=5, **game).findings[0]
+    assert "First beats Last" in ba.forage([First, Last], runs=6, **game).findings[0]

@@ -62,7 +62,7 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         raise UserError(
             f"{config} is {'a play' if is_play else 'a result'} of --mode {saved}, not of {mode}"
         )
-    _check_play_options(options, is_play)
+    _check_play_options(options, is_play, is_result=bool(saved) and not is_play)
     request = apply_options(options, starts[mode])
     refuse_regrading(request, program)
     if not options.agent:
@@ -87,11 +87,15 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         _on_screen(options, request, starts, program)
 
 
-def _check_play_options(options: Namespace, is_play: bool) -> None:
+def _check_play_options(options: Namespace, is_play: bool, is_result: bool) -> None:
     by_hand = _given(options, *_BY_HAND)
     no_screen = _given(options, "batch", "observe", "grade", "list")
     if by_hand and no_screen:
         raise UserError(f"{by_hand[0]} is for playing on the screen, so drop {no_screen[0]}")
+    if by_hand and is_result and options.record is None:
+        raise UserError(
+            f"{by_hand[0]} is for playing on the screen, and {options.config} is a batch's result"
+        )
     if is_play and (options.batch or options.grade):
         raise UserError(
             f"{options.config} is a play. Drop {no_screen[0]}, or weigh it with --observe."

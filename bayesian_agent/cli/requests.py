@@ -40,6 +40,9 @@ def apply_options(options: Namespace, start: Request) -> Request:
             changes[name] = given[name]
     swept = _named(options.sweep or [], "--sweep")
     sweep = {name: _swept_values(name, text) for name, text in swept.items()}
+    if "seed" in given and "seed" in map(canonical, sweep):
+        raise UserError("the seed is both chosen and swept. Drop one of the two.")
+    chosen = {**changes, **sweep} | ({"seed": given["seed"]} if "seed" in given else {})
     agents = [name.strip() for text in options.agent or [] for name in text.split(",")]
     preset = given.get(MODES[start.mode].preset)
     if start.replay and preset is not None and canonical(preset) != canonical(start.preset or ""):
@@ -64,7 +67,7 @@ def apply_options(options: Namespace, start: Request) -> Request:
         save=given.get("save"),
         inherited=start.inherited - set(map(canonical, [*changes, *sweep])),
         changes=_without(start.changes, {**changes, **sweep}) | changes,
-        sweep=_without(start.sweep, {**changes, **sweep}) | sweep,
+        sweep=_without(start.sweep, chosen) | sweep,
     )
 
 

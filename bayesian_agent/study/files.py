@@ -56,6 +56,8 @@ def check_outputs(files: Sequence[Path], folder: Path | None = None) -> None:
             targets.add(folder.resolve())
     for path in files:
         with _writing(path):
+            if _is_printed_to(path):
+                raise UserError(f"cannot write {path}: this command already prints there")
             target = path.resolve()
             if target in targets:
                 raise UserError(f"two outputs both name {path}")
@@ -81,6 +83,15 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
         for target, draft in drafts.items():
             with _writing(target):
                 draft.replace(target)
+
+
+def _is_printed_to(path: Path) -> bool:
+    """As /dev/stdout is. To replace it would lose what `>> log` had gathered."""
+    for stream in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(stream)):
+                return True
+    return False
 
 
 def _check_replaceable(target: Path, typed: Path) -> None:

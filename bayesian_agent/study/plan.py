@@ -15,7 +15,7 @@ from bayesian_agent.settings import Given
 from bayesian_agent.students import Student, resolve_agents
 from bayesian_agent.study.mode import Condition, Mode, Preset, S, Study, each_of
 from bayesian_agent.study.workers import Workers
-from bayesian_agent.text import canonical
+from bayesian_agent.text import canonical, listed
 from bayesian_agent.wording import worded
 
 Layer = dict[str, Given]
@@ -29,6 +29,11 @@ def plan(
     if request.live and len(presets) > 1:
         raise UserError(
             f"the screen shows one {mode.preset_kind} at a time. Name one, or add --batch."
+        )
+    if request.live and request.sweep:
+        raise UserError(
+            f"the screen shows one run, and {request.config_source} sweeps "
+            f"{listed(list(request.sweep))}. Choose one value of each, as with --set."
         )
     planner = _Planner(mode, request, alone=len(presets) == 1)
     planned = (condition for preset in presets for condition in planner.conditions(preset))

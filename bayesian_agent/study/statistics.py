@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from bayesian_agent.arrays import Floats
 
 Z_95 = 1.959963984540054
+# A difference that is the same in every run has an interval of no width, so believe it only from
+# this many runs: a coin falls the same way so many times in under 5% of tries.
+LEAST_UNANIMOUS = 6
 
 # Floating-point sums depend on their order, but sums of whole numbers below 2**53 do not. So a
 # value is written as digits in these units, and each digit is summed over the runs by itself.

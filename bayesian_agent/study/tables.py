@@ -12,7 +12,7 @@ from bayesian_agent.text import printable, spelled
 
 Row = dict[str, Any]
 
-_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?( ± +\S+| \[.*\])?|-?")
+_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?( ± +\S+| \[.*\]| each run)?|-?")
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,10 @@ def stated(row: Row, name: str, digits: int | None) -> str:
     if digits is not None and row.get(f"{name}_low") is not None:
         value, low, high = (cell(row[name + end], digits) for end in ("", "_low", "_high"))
         return f"{value} [{low}, {high}]"
+    if digits is not None and name.endswith("difference") and row.get(f"{name}_ci") == 0:
+        return (
+            f"{cell(row[name], digits)} each run"  # `± 0` would say that no run ever could differ
+        )
     return cell(row.get(name), digits, row.get(f"{name}_ci"))
 
 

@@ -171,3 +171,32 @@ def test_one_line_says_what_the_fonts_lack(cli, monkeypatch):
     ran = cli(*SHORT, "--agent", "agent.py:苹果", "--plot", "a.svg")
     assert (ran.code, ran.err.count("\n")) == (0, 1)
     assert "boxes for 苹果" in ran.err and "Noto Sans CJK" in ran.err
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="needs /dev/stdout")
+def test_the_file_that_stdout_goes_to_is_not_replaced(cli):
+    Path("log.txt").write_text("earlier")
+    original = os.dup(1)
+    try:
+        with open("log.txt", "a") as log:
+            os.dup2(log.fileno(), 1)
+        ran = cli(*SHORT, "--format", "csv", "--out", "/dev/stdout")
+    finally:
+        os.dup2(original, 1)
+        os.close(original)
+    assert_refused(ran, "already prints there")
+    assert Path("log.txt").read_text() == "earlier"
+
+
+def test_options_on_top_of_a_swept_result_work_or_are_refused(cli):
+    cli(*SHORT, "--agent", "ucb", "--sweep", "seed=1,2", "--out", "swept.json")
+    again = ("--config", "swept.json")
+    assert_refused(cli(*again, "--record", "a.svg"), "swept.json sweeps seed")
+    assert_refused(cli(*again, "--save", "play.json"), "swept.json is a batch's result")
+    assert cli(*again, "--seed", 9).out == cli(*SHORT, "--agent", "ucb", "--seed", 9).out
+
+
+def test_a_bad_value_in_a_doors_config_is_named_though_the_experiment_has_its_own(cli):
+    Path("bad.py").write_text("DOORS = {'signals': -3}")
+    ran = cli("--batch", "--mode", "doors", "--experiment", "e03", "--config", "bad.py")
+    assert_refused(ran, "bad.py: signals=-3")

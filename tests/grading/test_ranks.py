@@ -29,6 +29,11 @@ def test_a_chain_of_close_students_shares_a_rank():
     assert clearly_ahead(scores).sum(axis=0).tolist() == [0, 0, 1, 3]
 
 
+def test_the_same_lead_in_every_run_counts_only_from_six_runs():
+    assert ranks([1.0] * 5, [-1.0] * 5) == [1, 1]
+    assert ranks([1.0] * 6, [-1.0] * 6) == [1, 2]
+
+
 def test_one_run_separates_nobody():
     assert ranks([9.0], [0.0]) == [1, 1]
 

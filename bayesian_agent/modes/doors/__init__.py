@@ -125,6 +125,17 @@ class DoorsMode(Mode[DoorsSettings]):
         title = "What each experiment sets (all is every one but custom)"
         return [Table(title, ("experiment", "sweeps", "settings"), cells)]
 
+    def beneath(self, request: Request) -> Mapping[str, Any]:
+        """A bad value is reported even where this experiment has its own, as the next may not."""
+        source = request.config_source
+        given = {
+            match_name(str(typed), DoorsSettings.model_fields, "setting", source): Given(v, source)
+            for typed, v in request.config.items()
+        }
+        if given:
+            self.record(given, request)
+        return request.config
+
     def read(self, given: Mapping[str, Given], request: Request) -> DoorsSettings:
         settings = super().read(given, request)
         return settings.with_signals(len(settings.hints)) if settings.hints else settings

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
-from bayesian_agent.study.statistics import Tally
+from bayesian_agent.study.statistics import LEAST_UNANIMOUS, Tally
 
 
 def clearly_ahead(scores: Floats) -> Bools:
@@ -15,6 +15,7 @@ def clearly_ahead(scores: Floats) -> Bools:
     for student, own in enumerate(scores):
         lead = Tally.of(own - scores[student:])
         if (ci := lead.ci) is not None:
+            ci = np.where((ci > 0) | (lead.count >= LEAST_UNANIMOUS), ci, np.inf)
             ahead[student, student:], ahead[student:, student] = lead.mean > ci, -lead.mean > ci
     return ahead
 

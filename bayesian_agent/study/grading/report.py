@@ -61,9 +61,10 @@ def grade(study: Study[Any]) -> Result:
     ]
 
     digests = _digests(submissions)
+    runs = counted(len(condition.runs), "run") if request.run is None else f"run {request.run}"
     title = (
         f"Marks in {condition.preset.name}, {rubric.conditions(study)}, seed {condition.seed}, "
-        f"{counted(len(condition.runs), 'run')}"
+        f"{runs}"
     )
     return Result(
         rows=rows,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bayesian_agent.modes.doors.report.rows import Outcome, setting
 from bayesian_agent.modes.doors.settings import DoorsSettings
-from bayesian_agent.study.statistics import interval_of, runs_to_tell
+from bayesian_agent.study.statistics import LEAST_UNANIMOUS, interval_of, runs_to_tell
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import listed, spelled
 
@@ -27,7 +27,6 @@ _DEGREES = {
 _EXACT = {SUCCESS: "exact_success_rate", REWARD: "exact_mean_reward"}
 _ROUNDING = 1e-12
 _MOST_LISTED = 7
-_LEAST_UNANIMOUS = 6  # a coin falls the same way so many times in under 5% of tries
 
 
 class Gap(NamedTuple):
@@ -93,7 +92,7 @@ def _gap(row: Row, other: Row, score: str) -> Gap:
     size = row[f"{score}_difference"] - other[f"{score}_difference"]
     # Each is paired with the baseline. Their sum is wide enough for the two against each other.
     margin = sum(each[f"{score}_difference_ci"] or 0 for each in (row, other))
-    if not margin and row["runs"] < _LEAST_UNANIMOUS:
+    if not margin and row["runs"] < LEAST_UNANIMOUS:
         return Gap(row, UNCLEAR)
     if abs(size) > margin:
         return Gap(row, AHEAD if size > 0 else BEHIND, size)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bayesian_agent.modes.forage.model.simulation import is_oracle, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.study.statistics import runs_to_tell
+from bayesian_agent.study.statistics import LEAST_UNANIMOUS, runs_to_tell
 from bayesian_agent.study.tables import Row, digits_for, stated
 from bayesian_agent.text import counted, listed, spelled
 
@@ -67,7 +67,7 @@ def _verdict(lead: Row, figure: str, runs: int) -> str:
     if not lead["difference"] and not ci:
         return f"{first} and {second} scored the same in every run."
     gap = f"on the same luck they differ by {_stated(lead, 'difference')}"
-    if abs(lead["difference"]) > ci:
+    if abs(lead["difference"]) > ci and (ci or runs >= LEAST_UNANIMOUS):
         # Where agents sit some runs out, the runs that two share can favour either.
         is_ahead = (lead["difference"] < 0) == (figure == "regret")
         return f"{first} {'beats' if is_ahead else 'loses to'} {second}: {gap}."
