@@ -1,3 +1,4 @@
+import gc
 import os
 from dataclasses import dataclass
 
@@ -22,6 +23,11 @@ settings.register_profile(
 # For a long hunt: uv run pytest --hypothesis-profile thorough
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=1500)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from searching every imported library again and again."""
+    gc.freeze()
 
 
 @dataclass

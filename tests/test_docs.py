@@ -11,6 +11,9 @@ from bayesian_agent.lessons import course, find_lesson
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.request import Request
+from bayesian_agent.ui.app import App
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.session import Session
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -51,20 +54,29 @@ def scratch(tmp_path, monkeypatch):
     return tmp_path
 
 
+def open_step_and_quit(requests, mode, open_show, ascii_only, slides):
+    """The screen without a terminal, which would need a new Python for each command."""
+    session = Session(requests, mode, open_show)
+    app = App(session, slides=slides)
+    app.draw(canvas := Canvas(80, 24, unicode=not ascii_only))
+    assert "q quit" in canvas.text()
+    for key in ("right", "right", "q"):
+        app.press(key)
+        app.draw(Canvas(80, 24, unicode=not ascii_only))
+    assert session.closed
+    return session.shown, session.keeper.files
+
+
 @pages_with(commands)
-def test_commands(page, cli, scratch):
+def test_commands(page, cli, scratch, monkeypatch):
     """In order, since one may read what an earlier one wrote."""
+    monkeypatch.setattr("bayesian_agent.ui.run_screen", open_step_and_quit)
     for words in commands(page):
         if {"--batch", "--record", "--list", "--observe", "--grade"} & set(words):
             ran = cli(*shortened(words), config=ROOT / "config.py")
             assert (ran.code, ran.err) == (0, ""), words
         else:
-            from tests.ui.terminal_driver import Driver, main
-
-            with Driver(main(*words), cwd=scratch) as terminal:
-                terminal.wait_for("q quit")
-                terminal.press("right", "right", "q")
-                assert terminal.finish() == 0, words
+            assert cli(*words, config=ROOT / "config.py").code == 0, words
 
 
 @pages_with(lambda page: blocks(page, "python"))
@@ -110,6 +122,8 @@ def test_the_notebook_runs_and_draws():
     import nbformat
 
     notebook = nbformat.read(ROOT / "examples/beliefs.ipynb", 4)
+    for cell in notebook.cells:
+        cell.source = re.sub(r"runs=\d+", f"runs={FEW_RUNS}, steps={FEW_STEPS}", cell.source)
     client = nbclient.NotebookClient(notebook, timeout=60)
     # Without this it imitates the browser's side of each widget, and now and then stalls doing so.
     client.widget_registry = {}

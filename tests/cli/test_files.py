@@ -168,7 +168,7 @@ def test_one_line_says_what_the_fonts_lack(cli, monkeypatch):
 
     monkeypatch.setitem(plots._STYLE, "font.family", ["DejaVu Sans"])
     Path("agent.py").write_text(AGENT + "\n苹果 = Cautious", encoding="utf-8")
-    ran = cli(*SHORT, "--agent", "agent.py:苹果", "--plot", "a.svg")
+    ran = cli(*SHORT, "--agent", "agent.py:苹果", "--set", "foods=a:1", "--plot", "a.svg")
     assert (ran.code, ran.err.count("\n")) == (0, 1)
     assert "boxes for 苹果" in ran.err and "Noto Sans CJK" in ran.err
 

@@ -123,13 +123,13 @@ def test_a_plot_file(cli, tmp_path, name, magic):
 
 
 def test_a_plot_folder_gets_a_file_for_each_figure(cli, tmp_path):
-    assert cli(*SHORT, "--plot", tmp_path / "new" / "plots").code == 0
+    assert cli(*SHORT, "--set", "foods=a:1", "--plot", tmp_path / "new" / "plots").code == 0
     names = sorted(path.stem for path in (tmp_path / "new" / "plots").iterdir())
     assert names == ["beliefs", "energy", "ranking", "regret", "survival"]
 
 
 def test_a_figure_asked_for_afterwards_ends_at_the_rows_figure():
-    result = ba.forage("ucb", runs=5, steps=333)
+    result = ba.forage("ucb", runs=5, steps=333, regret=False)
     assert result.plot("energy").axes[0].lines[0].get_xydata()[-1].tolist() == [
         333,
         result.rows[0]["final_energy"],
@@ -137,7 +137,7 @@ def test_a_figure_asked_for_afterwards_ends_at_the_rows_figure():
 
 
 def test_the_beliefs_figure_runs_from_the_prior_to_the_posterior():
-    result = ba.forage("ucb", run=3, steps=200, rows="beliefs", prior_mean=1)
+    result = ba.forage("ucb", run=3, steps=200, rows="beliefs", prior_mean=1, regret=False)
     for food, axes in zip(result.rows, result.plot("beliefs").axes, strict=True):
         assert axes.lines[0].get_ydata()[[0, -1]] == pytest.approx([1, food["mean"]])
 

@@ -30,14 +30,14 @@ def test_help_loads_nothing_slow(option):
     assert not imported_by(option) & {"numpy", "pydantic", "rich"}
 
 
-@pytest.mark.parametrize("arguments", ["--steps 5", "--mode doors", "--mode restaurant"])
+@pytest.mark.parametrize("arguments", ["--steps 5 --runs 9", "--mode doors", "--mode restaurant"])
 def test_batch_needs_no_curses_and_loads_no_plotting(arguments):
     modules = imported_by("--batch", *arguments.split(), without="_curses")
     assert not modules & {"curses", "matplotlib", "scipy"}
 
 
 def test_a_closed_pipe_is_silent():
-    command = main("--batch", "--per-step", "--runs", 2, "--format", "csv")
+    command = main("--batch", "--per-step", "--runs", 2, "--steps", 100, "--format", "csv")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
@@ -52,7 +52,7 @@ def test_a_plot_needs_no_backend(tmp_path):
 
 def test_an_ascii_locale_gets_ascii():
     ran = subprocess.run(
-        main("--batch", "--steps", 5),
+        main("--batch", "--steps", 5, "--runs", 9),
         capture_output=True,
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
     )

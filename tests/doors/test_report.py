@@ -1,7 +1,5 @@
 import json
 import pickle
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -266,11 +264,3 @@ def test_any_result_can_be_printed_and_drawn(arguments):
 def test_the_listing_shows_agents_experiments_and_settings(cli):
     out = cli("--mode", "doors", "--list").out
     assert all(word in out for word in ("bayesian_told", "safe-door", "hidden_order"))
-
-
-def test_the_default_command_loads_no_slow_library():
-    script = (
-        "import sys; from bayesian_agent.cli import main; main(['--mode', 'doors', '--batch']);"
-        "assert not {'scipy', 'matplotlib', 'curses'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

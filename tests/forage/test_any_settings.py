@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -221,7 +222,7 @@ OTHER_VALUES = {
     "prior_noise_sd": (0.3, {"belief": "normal-gamma"}),
     "prior_successes": (5, {"world": "toxic"}),
     "prior_failures": (5, {"world": "toxic"}),
-    "chances": ([0.1, 0.5], {"world": "coins"}),
+    "chances": ((0.1, 0.5), {"world": "coins"}),
     "safe_energy": (6, {"world": "toxic"}),
     "toxic_energy": (-6, {"world": "toxic"}),
     "picking_cost": (4, {"world": "berries"}),
@@ -242,13 +243,17 @@ OTHER_VALUES = {
 }
 
 
+@cache
+def rows_with(**settings):
+    return ba.forage(**{"agents": "ucb,epsilon", "runs": 4, "steps": 25} | settings).rows
+
+
 # time_limit is for --grade alone, whose tests cover it.
 @pytest.mark.parametrize("name", sorted(ForageSettings.model_fields.keys() - {"time_limit"}))
 def test_every_setting_changes_some_result(name):
     other = OTHER_VALUES[name]
     value, needs = other if isinstance(other, tuple) else (other, {})
-    usual = {"agents": "ucb,epsilon", "runs": 4, "steps": 25} | needs
-    assert ba.forage(**usual | {name: value}).rows != ba.forage(**usual).rows
+    assert rows_with(**needs | {name: value}) != rows_with(**needs)
 
 
 def test_a_belief_about_a_chance_is_scaled_to_energy():

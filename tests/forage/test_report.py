@@ -53,10 +53,15 @@ def test_a_beliefs_interval_counts_runs_and_not_foragers(world):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ({"agents": "greedy,ucb", "runs": 200, "steps": 200}, "Of the 2 learners compared, ucb"),
-        ({"agents": "greedy,ucb", "runs": 200, "steps": 200}, "ucb beats greedy"),
+        (
+            {"agents": "greedy,ucb", "runs": 200, "steps": 200},
+            "Of the 2 learners compared, ucb.*ucb beats greedy",
+        ),
         ({"agents": "greedy,ucb", "max_foods": 0}, "scored the same in every run"),
-        ({"runs": 5, "steps": 1000}, "5 runs are too few to tell thompson from ucb"),
+        (
+            {"agents": "thompson,ucb", "runs": 5, "steps": 1000},
+            "5 runs are too few to tell thompson from ucb",
+        ),
         ({"run": 0}, "One run cannot tell skill from luck"),
         ({"agents": "ucb", "sweep": {"sight": [5, 6]}}, "without a clear gap"),
         ({"agents": "ucb", "sweep": {"sight": [0, 9]}, "runs": 200}, "best at sight=9"),
@@ -64,7 +69,7 @@ def test_a_beliefs_interval_counts_runs_and_not_foragers(world):
     ],
 )
 def test_findings_follow_the_figures(arguments, expected):
-    assert expected in " ".join(ba.forage(**SHORT | arguments).findings)
+    assert re.search(expected, " ".join(ba.forage(**SHORT | arguments, regret=False).findings))
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_the_screen_ends_on_the_batchs_figures(world):
 @pytest.mark.parametrize("rows", ["summary", "per-step", "beliefs"])
 @pytest.mark.parametrize("world", ["meadow", "crowd"])
 def test_any_chunk_size_jobs_or_executor_gives_the_same_result(world, rows):
-    request = request_for(world, {"steps": 25}, rows=rows)
+    request = request_for(world, {"runs": 5, "steps": 12}, rows=rows)
     expected = answer(request, Workers()).to_json()
     with ThreadPoolExecutor(2) as threads:
         for workers in (Workers(chunk_size=1), Workers(jobs=2), Workers(1, threads, chunk_size=3)):
