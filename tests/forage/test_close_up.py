@@ -63,6 +63,8 @@ def test_the_chance_of_being_best_is_right_to_the_figure_shown(belief, first):
         ("toxic", {"forgetting": 0.01}),
         ("berries", {"foragers": 3, "pooling": True}),
         ("regions", {"forgetting": 0.01}),
+        ("regions", {}),
+        ("regions", {"context": "time", "contextual": True, "day_length": 10, "noise_sd": 1}),
         ("day-night", {"day_length": 10}),
     ],
 )
@@ -107,5 +109,4 @@ def test_every_world_has_a_close_up(world):
     show = show_of(world)
     state = state_at(show, 25)
     assert "= posterior" in close_up(show, state, truth=True)
-    expected = "not available" if world == "regions" else "other, now"
-    assert expected in close_up(show, state, what_if=-8)
+    assert "other, now" in close_up(show, state, what_if=-8)

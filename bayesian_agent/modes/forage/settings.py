@@ -1,5 +1,6 @@
 """Every setting of the forager. The defaults are the world `meadow`."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -139,10 +140,7 @@ class ForageSettings(GradingSettings, SelectorSettings):
             word = "coin" if self.meal == "risky" else "arm"
             middle = (self.safe_energy + self.toxic_energy) / 2
             mean = middle if self.meal == "risky" else self.truth_mean
-            return tuple(
-                Food.model_construct(name=f"{word} {number}", mean=mean, sd=self.meal_sd)
-                for number in range(1, self.arms + 1)
-            )
+            return _numbered_foods(word, self.arms, mean, self.meal_sd)
         if self.chances is None:
             return self.foods
         gap = self.safe_energy - self.toxic_energy
@@ -182,3 +180,11 @@ def bytes_a_run(settings: ForageSettings) -> int:
     looking = 12 * settings.max_foods + 60 * in_sight if settings.grid else 0
     covariances = 8 * settings.regions_across * settings.regions_down * settings.joint_regions
     return settings.seats * (200 + (104 + covariances) * settings.beliefs_held + looking)
+
+
+@lru_cache(maxsize=16)  # the screen asks for them several times a frame
+def _numbered_foods(word: str, count: int, mean: float, sd: float) -> tuple[Food, ...]:
+    return tuple(
+        Food.model_construct(name=f"{word} {number}", mean=mean, sd=sd)
+        for number in range(1, count + 1)
+    )

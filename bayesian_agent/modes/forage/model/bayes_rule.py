@@ -12,7 +12,7 @@ from bayesian_agent.errors import UserError
 
 _TINY = 1e-200  # stands in for the variance of a noiseless meal
 _PROBABILITIES = (1 + np.tanh(np.linspace(-4.5, 4.5, 61))) / 2  # denser in the tails
-_MOST_POINTS = 1000
+_MOST_POINTS = 500
 
 
 def log_density(belief: Conjugate, mean: Floats) -> Floats:
@@ -76,9 +76,9 @@ def cumulative(belief: Belief, values: Floats) -> Floats:
 def chance_of_best(belief: Belief) -> Floats:
     """For each food, the sum over x of P(its mean is x) × P(every other mean is below x)."""
     quantiles = belief.quantile(_PROBABILITIES[:, None])
-    values = np.unique(quantiles)
-    medians = quantiles[len(quantiles) // 2]
-    jumps = [medians, np.nextafter(medians, -np.inf)]  # either side of a mean that is certain
+    floor = quantiles[0].max()  # one food is all but sure to be above this, so the best is too
+    values = np.unique(quantiles[quantiles >= floor])
+    jumps = [floor, np.nextafter(floor, -np.inf)]  # either side of it, as it may be a certain mean
     values = np.unique(np.r_[values[:: len(values) // _MOST_POINTS + 1], values[-1], *jumps])
     below = np.pad(_interpolated(quantiles, values), ((0, 0), (1, 0)))
     midway = np.log((below[:, 1:] + below[:, :-1]) / 2 + _TINY)

@@ -95,6 +95,10 @@ class Knowledge:
         self._joint = JointNormal(self._weights, beliefs) if settings.joint_regions else None
 
     @property
+    def eaten(self) -> Floats:
+        return self._as_table(self._eaten)
+
+    @property
     def table(self) -> Conjugate:
         return self._beliefs.map(self._as_table)
 
@@ -182,7 +186,7 @@ class Knowledge:
         inborn = self._prior_of(births.body)
         for parameter, value in zip(self.table.parameters, inborn.parameters, strict=True):
             parameter[..., births.body] = value
-        self.count[..., births.body] = self._as_table(self._eaten)[..., births.body] = 0
+        self.count[..., births.body] = self.eaten[..., births.body] = 0
         if self._joint:
             self._joint.explained.reshape(-1, self.learners, self._weights.size)[:, births.body] = 0
 

@@ -23,6 +23,24 @@ def closeness(settings: ForageSettings) -> Floats:
     return np.exp(-((apart / max(settings.sharing, 1e-3)) ** 2) / 2)
 
 
+def posterior_in(
+    region: int, prior: Normal, correlation: Floats, counts: Ints, energy: Floats
+) -> Normal:
+    """One region's belief about each food, from all the meals at once, as (regions, foods).
+
+    n meals in a region say as much as one meal of their average, with 1/n of the noise.
+    """
+    mean, variance = prior.mean.copy(), prior.variance.copy()
+    noise = np.maximum(prior.noise_variance, _LEAST_NOISE * prior.variance)
+    for food in np.flatnonzero(counts.any(axis=0)):
+        fed = np.flatnonzero(counts[:, food])
+        meals, covariance = counts[fed, food], prior.variance[food] * correlation[:, fed]
+        gain = np.linalg.solve(covariance[fed] + np.diag(noise[food] / meals), covariance[region])
+        mean[food] += gain @ (energy[fed, food] / meals - prior.mean[food])
+        variance[food] -= gain @ covariance[region]
+    return Normal(mean, np.maximum(variance, 0), prior.noise_variance)
+
+
 class JointNormal:
     """Many multivariate Normal beliefs: each is about one food's means in all the regions.
 

@@ -14,7 +14,6 @@ from bayesian_agent.modes.forage.screen.frames import Learned, Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, digits_of, food_word, signed
 from bayesian_agent.modes.forage.screen.what_if import priors_of, what_if
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import hills
 from bayesian_agent.ui.glyphs import shortened, width_of
@@ -48,7 +47,7 @@ class CloseUp:
         words = canvas.region(1, canvas.height - _WORD_ROWS, canvas.width - 2)
         named, other = self.looks[self.kind].named, None
         title: list[Span]
-        if self.zoom.what_if and not self.settings.joint_regions:
+        if self.zoom.what_if:
             leaning = "hopeful" if self.zoom.what_if > 0 else "gloomy"
             title = [named, (f": what if every prior had been firmer, and more {leaning}?", "bold")]
             other = what_if(self.settings, self.snapshot, self.zoom.what_if)
@@ -61,10 +60,7 @@ class CloseUp:
             title = [("What does it believe about ", "bold"), named, ("?", "bold")]
             self._no_meal(curves, words)
         canvas.line(1, 0, *title)
-        if self.zoom.what_if and other is None:
-            note = "What if is not available where regions share evidence. Try sharing=0."
-            words.put(0, 2, note.ljust(words.width), f"bold {_OTHER}")
-        elif self.snapshot.is_own:
+        if self.snapshot.is_own:
             note = "This is the built-in belief, not your agent's own."
             words.put(0, 2, note.ljust(words.width), "bold")
         self._chances(canvas.region(canvas.width - side, 1, side - 1, curves.height), other)
@@ -93,7 +89,7 @@ class CloseUp:
         axis = self._axis([belief])
         top, middle, bottom = self._panels(canvas, axis, 3)
         self._belief(top, axis, belief, "prior", _PRIOR)
-        middle.line(0, 0, ("× likelihood", f"bold {_LIKELIHOOD}"), "  waiting for a meal")
+        middle.line(0, 0, ("× likelihood", f"bold {_LIKELIHOOD}"), f"  waiting for a {self.meal}")
         bottom.put(0, 0, "= posterior", f"bold {_POSTERIOR}")
         paragraph(
             words,
@@ -114,10 +110,14 @@ class CloseUp:
             self._belief(panel, axis, belief, name, style)
         guesses = [float(in_energy(settings, each).mean) for each in beliefs]
         then, now = (signed(abs(guesses[i] - guesses[i + 1]), self.digits)[1:] for i in (0, 2))
-        meals = counted(int(snapshot.counts[kind]), "meal") + " here" * settings.spatial
+        count, plural = int(snapshot.counts[kind]), "meals" if self.meal == "meal" else "tries"
+        if snapshot.by_region:  # a meal anywhere bears on this region
+            count = int(snapshot.by_region.counts[:, kind].sum())
+        here = " here" * (settings.spatial and not snapshot.by_region)
+        meals = f"{count:,} {self.meal if count == 1 else plural}{here}"
         apart = f"The guesses began {then} apart. After the same {meals}, they are {now} apart."
         words.put(0, 1, apart, "bold")
-        words.put(0, 2, "The run is unchanged. With that prior it might have chosen other meals.")
+        words.put(0, 2, "The run is unchanged. With that prior it might have chosen differently.")
         self._truth(panels[2], axis)
 
     def _belief(self, panel: Canvas, axis: Axis, belief: Conjugate, name: str, style: str) -> None:

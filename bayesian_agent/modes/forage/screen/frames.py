@@ -40,6 +40,13 @@ class Learned(NamedTuple):
     posterior: Conjugate
 
 
+class ByRegion(NamedTuple):
+    """The meals of each food in each region, as (regions, kinds)."""
+
+    counts: Ints
+    energy: Floats
+
+
 class Body(NamedTuple):
     cell: int
     agent: str
@@ -71,6 +78,7 @@ class Snapshot:
     bite: Bite | None
     recent: bytes  # the kinds of its latest meals, oldest first
     learned: dict[int, Learned]  # from the latest meal of each kind, its tribe's included
+    by_region: ByRegion | None  # only where the regions have one joint belief
 
     @cached_property
     def missed(self) -> Bools:
@@ -169,6 +177,12 @@ class Recorder:
             np.array, (range(knowledge.kinds), body, me.cell, context)
         )
         built_in = knowledge.table[at].map(np.copy)
+        by_region = None
+        if simulation.settings.joint_regions:
+            everywhere = (at[0], slice(None), *at[2:])
+            by_region = ByRegion(
+                knowledge.count[everywhere].copy(), knowledge.eaten[everywhere].copy()
+            )
         return Snapshot(
             me=me,
             alive=bool(foragers.alive[body]),
@@ -191,4 +205,5 @@ class Recorder:
             bite=self.bite,
             recent=self.recent,
             learned=dict(self.learned),
+            by_region=by_region,
         )

@@ -1,5 +1,7 @@
 """The screen's words: what the forager wants, and why it did what it did."""
 
+import math
+
 from bayesian_agent.beliefs import Belief
 from bayesian_agent.modes.forage.model.messages import Option
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
@@ -52,6 +54,8 @@ def decision(snapshot: Snapshot, looks: list[Look], grid: bool, digits: int) -> 
         return [f"Nothing tasted yet: each bar is a prior.{habit}"]
 
     def appraised(option: Option) -> list[Span]:
+        if option.score == math.inf:  # as ucb1 scores what it has not tried
+            return [looks[option.kind].named, ": never tried, so it comes first."]
         words = f": {snapshot.verb or 'expected'} {signed(option.score, digits)}"
         if option.worth != option.score:
             walk = counted(option.distance, "step")
@@ -85,11 +89,8 @@ def decision(snapshot: Snapshot, looks: list[Look], grid: bool, digits: int) -> 
     if others:
         rival = others[0]
         another = "another " * (rival.kind == chosen.kind)
-        spans += [
-            f" Next best {another}",
-            looks[rival.kind].named,
-            f", {signed(rival.worth, digits)}.",
-        ]
+        worth = "never tried" if rival.worth == math.inf else signed(rival.worth, digits)
+        spans += [f" Next best {another}", looks[rival.kind].named, f", {worth}."]
     if snapshot.decided_at < snapshot.tick:
         spans.append((f" (Decided at step {snapshot.decided_at}.)", "dim"))
     return spans

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from bayesian_agent.beliefs import Conjugate
+from bayesian_agent.beliefs import Conjugate, Normal
 from bayesian_agent.modes.forage.model import bayes_rule
 from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.regions import closeness, posterior_in
 from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.settings import ForageSettings
 
@@ -22,4 +23,8 @@ def priors_of(settings: ForageSettings, snapshot: Snapshot, presses: int = 0) ->
 def what_if(settings: ForageSettings, snapshot: Snapshot, presses: int) -> Conjugate:
     """The beliefs that the same meals would have given, from that other prior."""
     real, other = priors_of(settings, snapshot), priors_of(settings, snapshot, presses)
-    return bayes_rule.with_other_prior(snapshot.built_in, real, other)
+    now = snapshot.built_in
+    if snapshot.by_region and isinstance(now, Normal) and isinstance(other, Normal):
+        other = Normal(other.mean, other.variance, now.noise_variance)
+        return posterior_in(snapshot.region, other, closeness(settings), *snapshot.by_region)
+    return bayes_rule.with_other_prior(now, real, other)
