@@ -104,7 +104,7 @@ CLAIMS = {
             < 0.8
             < late_slope(a, "greedy")
         ),
-        lambda q, a: a.beats("thompson", "greedy"),
+        lambda q, a: a.beats("thompson", "greedy") and a.beats("thompson", "epsilon"),
     ],
     "base-rates": [
         lambda q, a: a["hint"] == "right" and a["p_right"] == round(100 * 0.08 / (0.08 + 0.18)),
@@ -132,7 +132,7 @@ CLAIMS = {
         lambda q, a: (
             a["day"] - q["day"] == 2
             and a["noise"] < q["noise"]
-            and a["ignorance"] < 7 * a["temptation"]
+            and 0.8 < (a["ignorance"] / a["temptation"]) / (q["ignorance"] / q["temptation"]) < 1.2
             and a["runner_up"] == "temptation"
         ),
         lambda q, a: (
