@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import FigureBase
 
-from bayesian_agent.study.plots import colour, plain
+from bayesian_agent.study.plots import colour, cut, plain
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import counted
 
-_MOST_NAMED, _LONGEST_NAME = 50, 16
+_MOST_NAMED, _LONGEST_NAME = 50, 20
 
 
 def draw_class(rows: Sequence[Row], summary: Sequence[Row], figure: FigureBase) -> None:
@@ -33,5 +33,5 @@ def draw_class(rows: Sequence[Row], summary: Sequence[Row], figure: FigureBase) 
     each.grid(False)
     if len(rows) <= _MOST_NAMED:
         each.vlines(edges, 0, 1, color="white", linewidth=1)
-        names = [plain(rows[index]["player"][:_LONGEST_NAME]) for index in order]
+        names = [plain(cut(rows[index]["player"], _LONGEST_NAME)) for index in order]
         each.set_xticks(range(len(rows)), names, rotation=90, fontsize=min(14, 400 / len(rows)))

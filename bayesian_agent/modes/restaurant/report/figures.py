@@ -74,7 +74,11 @@ def beliefs_by_move(analysis: Analysis, figure: FigureBase) -> None:
             plots.curve(axes, range(len(seen)), chances[:, at], None, label, series)
         if len(seen) <= 16:
             axes.set_xticks(range(len(seen)), [step["move"] or "" for step in seen])
-        axes.legend(fontsize=9, handlelength=1.6, labelspacing=0.2)
+        place: dict[str, Any] = {}
+        if name == _WHY:  # four lines leave no gap, so the legend gets a band above them
+            axes.set_ylim(top=1.6)
+            place = {"loc": "upper center", "ncols": 2, "columnspacing": 0.6, "borderpad": 0}
+        axes.legend(fontsize=9, handlelength=1.6, labelspacing=0.2, **place)
 
 
 def swept_beliefs(analyses: Sequence[Analysis], figure: FigureBase) -> None:
@@ -105,7 +109,7 @@ def likely_routes(simulations: Sequence[Simulation], figure: FigureBase) -> None
     for each, tile in zip(simulations, tiles, strict=True):
         town = each.condition.settings.town
         paths = [
-            (f"{_cut(route.moves)}  {route.probability:.3g}", list(town.follow(route.moves)))
+            (f"{plots.cut(route.moves)}  {route.probability:.3g}", list(town.follow(route.moves)))
             for route in each.runs.routes[:_MOST_LINES]
         ]
         _draw_town(tile, town, paths, [town.closed])
@@ -150,7 +154,7 @@ def true_values(recoveries: Sequence[Recovery], figure: FigureBase) -> None:
         axes.set_xlim(left=0)
         lines |= dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
         if len(truths := {each.answers.get(name) for each in recoveries} - {None}) == 1:
-            axes.set_title(plots.plain(f"{_cut(name)} = {brief(*truths)}"), fontsize=13)
+            axes.set_title(plots.plain(f"{plots.cut(name)} = {brief(*truths)}"), fontsize=13)
     if len(lines) > 1:
         figure.legend(
             list(lines.values())[:20], list(lines)[:20], loc="outside right center", fontsize=11
@@ -179,7 +183,7 @@ def _beside_town(figure: FigureBase, analysis: Analysis, x_label: str = "") -> d
     _title(figure, analysis.condition.settings.title or analysis.condition.preset.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
     walks = analysis.condition.settings.walks
-    paths = [(_cut(str(each), 28), each.turns) for each in walks]
+    paths = [(plots.cut(str(each), 28), each.turns) for each in walks]
     _draw_town(left, analysis.model.town, paths, [each.closed for each in walks])
     return _panels(right, _shown(analysis), x_label)
 
@@ -196,7 +200,7 @@ def _panels(
     panels = {}
     for number, name in enumerate(names):
         axes = panels[name] = figure.add_subplot(math.ceil(len(names) / across), across, number + 1)
-        axes.set_title(plots.plain(_cut(name)), fontsize=13)
+        axes.set_title(plots.plain(plots.cut(name)), fontsize=13)
         axes.set(ylim=(-0.03, 1.05), yticks=[0, 0.5, 1])
         axes.tick_params(labelsize=11)
     hidden = (
@@ -239,8 +243,4 @@ def _draw_town(
 
 
 def _title(figure: FigureBase, text: str) -> None:
-    figure.suptitle(plots.plain(_cut(text, 80)))
-
-
-def _cut(text: str, most: int = 22) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    figure.suptitle(plots.plain(plots.cut(text, 80)))
