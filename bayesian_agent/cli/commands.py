@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +23,7 @@ from bayesian_agent.cli.requests import (
     refuse_regrading,
     reopening,
 )
-from bayesian_agent.cli.streams import show
+from bayesian_agent.cli.streams import show, tell
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
@@ -134,6 +135,8 @@ def _lesson(options: Namespace, program: str) -> None:
     if unused := _given_besides(options, "lesson", "record", "ascii", *_RECORD_ONLY):
         raise UserError(f"a lesson sets up its own scenes, so it takes no {listed(unused, 'or')}")
     lesson = find_lesson(options.lesson)
+    if sys.stderr and sys.stderr.isatty():  # the scenes' batches can take seconds
+        tell(f"Getting ready: {lesson.title}")
     slides, first = rehearse(lesson), lesson.scenes[0]
     request = Request(first.mode, first.seed)
     _on_screen(options, request, {mode: Request(mode) for mode in MODES}, program, slides)

@@ -14,6 +14,7 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_outputs, write_whole
 from bayesian_agent.text import listed
+from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.pictures.page import html
 from bayesian_agent.ui.pictures.svg import svg
 from bayesian_agent.ui.player import FURTHEST
@@ -59,7 +60,9 @@ def _still(recorder: Recorder, suffix: str) -> bytes:
         return svg(recorder.canvas())
     from bayesian_agent.ui.pictures.pixels import png
 
-    return png(recorder.canvas())
+    canvas = recorder.canvas()
+    _note_boxes([canvas])
+    return png(canvas)
 
 
 def _moving(recorder: Recorder, suffix: str, frames: int, slides: Sequence[Slide]) -> bytes:
@@ -67,11 +70,20 @@ def _moving(recorder: Recorder, suffix: str, frames: int, slides: Sequence[Slide
     if suffix == ".gif":
         from bayesian_agent.ui.pictures.pixels import gif
 
-        return gif([shot.canvas for shot in shots], [shot.seconds for shot in shots])
+        canvases = [shot.canvas for shot in shots]
+        _note_boxes(canvases)
+        return gif(canvases, [shot.seconds for shot in shots])
     session = recorder.session
     title = f"{session.mode}: {session.about.preset}, seed {session.request.seed}"
     titles = (slide.shows.title for slide in slides if isinstance(slide.shows, Card))
     return html(shots, next(titles, title))
+
+
+def _note_boxes(canvases: Sequence[Canvas]) -> None:
+    from bayesian_agent.ui.pictures.pixels import undrawable
+
+    if missing := undrawable(canvases):
+        tell(f"note: the font lacks {missing[:20]}, so boxes are drawn. Record a .svg or .html.")
 
 
 def _check(options: Namespace, suffix: str) -> None:

@@ -46,7 +46,9 @@ def figure_of(chart: Chart, request: Request) -> Figure:
     note = [f"{counted(count, 'run')} each" for count in runs if count and len(runs) == 1]
     note += ["━ is a 95% interval"] * (not against and any(p.low < p.high for p in points))
     title = chart.title or field.replace("_", " ")
-    return Figure(title, "; ".join(note), points, against.replace("_", " "))
+    figure = Figure(title, "; ".join(note), points, against.replace("_", " "))
+    is_share = chart.percent and all(point.value <= 100 for point in points)
+    return replace(figure, ceiling=100) if is_share else figure
 
 
 def facts_of(figure: Figure) -> dict[str, str]:

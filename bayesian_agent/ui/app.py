@@ -14,7 +14,7 @@ from bayesian_agent.ui.saving import Saver
 from bayesian_agent.ui.session import Notice, Session
 from bayesian_agent.ui.show import LEAST_HEIGHT, LEAST_WIDTH
 from bayesian_agent.ui.slides import CAPTION_ROWS, Card, Moment, Slide
-from bayesian_agent.ui.status_bars import bottom_line, top_line
+from bayesian_agent.ui.status_bars import bottom_line, notice_line, top_line
 from bayesian_agent.ui.widgets import paragraph
 
 _PATIENCE = 0.1  # seconds spent on waiting keys, after which repeats of one are dropped
@@ -75,7 +75,7 @@ class App:
         session = self.session
         with self._explained():
             if saved := self.saver.finished():
-                session.notice, self._notice_age = Notice(f"Saved {saved}"), 0
+                session.notice, self._notice_age = Notice(saved), 0
         if self._is_watched():
             self._notice_age += seconds
             if (
@@ -108,7 +108,8 @@ class App:
 
         # The view's rows come first, then a lesson's words, then the top and bottom lines.
         spare, words = canvas.height - LEAST_HEIGHT, 0
-        if slide and captioned and not (isinstance(page, Card) or session.panel or session.notice):
+        is_error = session.notice and session.notice.is_error
+        if slide and captioned and not (isinstance(page, Card) or session.panel or is_error):
             words = CAPTION_ROWS * (2 if spare >= 2 * CAPTION_ROWS + 2 else 1)
         top, bottom = int(spare > words), int(spare > words + 1)
         body = canvas.region(0, top, height=canvas.height - top - words - bottom)
@@ -125,6 +126,8 @@ class App:
             canvas.put_centred(canvas.height - 1, _PAGE_KEYS, "dim")
         elif bottom:
             bottom_line(canvas, session)
+        elif session.notice:  # a lesson's words have its row, so it covers the view's heading
+            notice_line(canvas, session.notice)
 
     def _draw_run(self, body: Canvas) -> None:
         session, player = self.session, self.session.player
@@ -133,9 +136,8 @@ class App:
             player.show.close_up(player.frame.state, body, zoom)
         elif session.shows_learner and player.by_hand:
             # Below the view where there is room, and otherwise over its last rows.
-            above = body.region(
-                0, 0, height=max(body.height - session.learner.height, LEAST_HEIGHT)
-            )
+            rows = max(body.height - session.learner.height, session.about.least_height)
+            above = body.region(0, 0, height=rows)
             player.show.view(player.frame.state, above, session.truth, player.by_hand)
             session.learner.draw(body, player.played)
         else:

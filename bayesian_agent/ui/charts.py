@@ -17,6 +17,8 @@ SERIES_COLOURS = ("cyan", "orange", "magenta", "green", "blue", "red", "purple",
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 _LEAST_ROWS, _LEAST_COLUMNS = 3, 10  # in which lines can be read
+# Between an axis's labels, times a power of ten. A short axis has no rows to waste on round ones.
+_ROUND_STEPS, _CLOSE_STEPS = (1, 2, 2.5, 5, 10, 20, 25, 50), (1, 2, 3, 4, 5, 10, 15, 20)
 
 
 class Series(NamedTuple):
@@ -108,11 +110,13 @@ def curve_plot(
     title: str = "",
     ruled: bool = True,
     whole: bool = False,
+    ceiling: float = math.inf,
 ) -> Plot:
     """Curves on any axes, under a title and a legend. Returns the Plot, to put marks on.
 
     An axis that is not given spans the data. `ruled` numbers the vertical one, which a density
-    does without, and `whole` keeps the horizontal one to whole numbers.
+    does without, and `whole` keeps the horizontal one to whole numbers. No label is above
+    `ceiling`, such as 100 for a percentage.
     """
     across = across or _spanning(_extremes(curves, 0))
     upward = upward or _spanning([0, *_extremes(curves, 1)])
@@ -128,7 +132,7 @@ def curve_plot(
     body = canvas.region(0, len(heading))
     rows, margin = body.height - 1, 0
     if ruled:
-        centres, labels = _ruled(upward, rows)
+        centres, labels = _ruled(upward, rows, ceiling)
         margin = max(3, *map(len, labels.values())) + 1
         for level in range(rows):
             edge = f"{labels[level]}┤" if level in labels else "│"
@@ -151,7 +155,7 @@ def spread(wanted: Sequence[int], values: Sequence[float], count: int) -> list[i
     return rows
 
 
-def _ruled(data: Axis, rows: int) -> tuple[Axis, dict[int, str]]:
+def _ruled(data: Axis, rows: int, ceiling: float) -> tuple[Axis, dict[int, str]]:
     """The tightest axis on which round values fall on evenly spaced rows, and their labels."""
     least = (data.high - data.low) / max(rows - 1, 1)  # what one row must be worth
     if rows < 3 or not 1e-300 < least < 1e300:
@@ -159,12 +163,13 @@ def _ruled(data: Axis, rows: int) -> tuple[Axis, dict[int, str]]:
     power = 10.0 ** math.floor(math.log10(least))
     worth, apart = min(
         (power * step / apart, apart)
-        for step in (1, 2, 3, 4, 5, 10, 15, 20)
+        for step in (_ROUND_STEPS if rows >= 10 else _CLOSE_STEPS)
         for apart in range(1 if rows < 5 else 2, max(min(rows // 2, 5), 1) + 1)
         if power * step / apart >= least * (1 - 1e-9)
     )
     first = round(data.low / worth)
-    labels = {row: brief((first + row) * worth) for row in range(-first % apart, rows, apart)}
+    values = {row: (first + row) * worth for row in range(-first % apart, rows, apart)}
+    labels = {row: brief(value) for row, value in values.items() if round(value, 9) <= ceiling}
     return Axis(first * worth, (first + rows - 1) * worth), labels
 
 

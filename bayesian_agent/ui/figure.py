@@ -1,5 +1,6 @@
 """One field of a batch's rows on the canvas: ranked dots with intervals, or a line for each."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
@@ -29,7 +30,8 @@ class Figure:
     note: str  # where the numbers come from
     points: Sequence[Point]
     against: str = ""  # what x is; empty for dots
-    revealed: bool = True  # if not, only the names and the axes show
+    revealed: bool = True  # if not, nothing shows that would give a value away
+    ceiling: float = math.inf  # the most that a value could be
 
     def draw(self, canvas: Canvas) -> None:
         canvas = canvas.region(1, 0, canvas.width - 2)
@@ -47,8 +49,10 @@ class Figure:
         figures = max(len(point.text) for point in points)
         track = canvas.region(names + figures + 4, 0)
         low, high = min(point.low for point in points), max(point.high for point in points)
-        axis = Axis(min(low, 0), max(high, 0) + (high - min(low, 0)) / 20)
-        pitch = min((canvas.height - 1) // len(points), 4)
+        is_bounded = self.ceiling < math.inf
+        end = self.ceiling if is_bounded else max(high, 0) + (high - min(low, 0)) / 20
+        axis = Axis(min(low, 0), end)
+        pitch = min((canvas.height - 1) // len(points), 5)
         for index, point in enumerate(points):
             y, colour = index * pitch, self._colours()[point.name]
             canvas.put_right(names, y, shortened(point.name, names), f"bold {colour}")
@@ -56,7 +60,12 @@ class Figure:
             track.put(0, y, "·" * track.width, "dim")
             if self.revealed:
                 axis.interval(track, y, point.low, point.value, point.high, f"bold {colour}")
-        axis.label(track, min(len(points) * pitch, canvas.height - 1))
+                # A dot is lost on the back row, so where there is room a bar leads up to it.
+                zero, tip = sorted(axis.place(each, track.width) for each in (0, point.value))
+                for row in range(y + 1, y + pitch - (pitch > 2)):
+                    track.put(zero, row, "█" * (tip - zero + (tip > zero)), colour)
+        if self.revealed or is_bounded:  # an axis that is fitted to the values would tell
+            axis.label(track, min(len(points) * pitch, canvas.height - 1))
 
     def _draw_lines(self, canvas: Canvas) -> None:
         xs, ys = [point.x for point in self.points], [point.value for point in self.points]
@@ -68,7 +77,9 @@ class Figure:
         area = canvas.region(0, 0, canvas.width - margin, canvas.height - 1)
         upward = Axis(min(ys), max(ys) if max(ys) > min(ys) else min(ys) + 1)
         whole = not any(x % 1 for x in xs)
-        plot = curve_plot(area, curves, Axis(min(xs), max(xs)), upward, whole=whole)
+        plot = curve_plot(
+            area, curves, Axis(min(xs), max(xs)), upward, whole=whole, ceiling=self.ceiling
+        )
         canvas.region(0, area.height, area.width).put_centred(0, self.against, "dim")
         if not self.revealed:
             return

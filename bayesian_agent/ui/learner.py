@@ -15,7 +15,7 @@ from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.show import About
 from bayesian_agent.ui.widgets import bar, box
 
-_NAME_ROOM, _BAR_ROOM = 14, 14
+_NAME_ROOM, _WORD_ROOM, _LONGEST_BAR = 14, 50, 60
 
 
 class Learner:
@@ -57,7 +57,7 @@ class Learner:
             style = "bold" if made and chance == max(verdict.kinds.values()) else ""
             inside.put(1, y, kind, style)
             figure = f" {chance:4.0%}  "
-            bars = bar(chance, _BAR_ROOM, "·")
+            bars = bar(chance, min(inside.width - _NAME_ROOM - _WORD_ROOM, _LONGEST_BAR), "·")
             words = about if self._prior.kinds[kind] else "ruled out by the prior"
             inside.line(1 + _NAME_ROOM, y, (bars, "cyan"), (figure, style), words)
         words = reading(verdict) if made else "This is the prior. Each choice moves the bars."

@@ -22,6 +22,7 @@ class Row(NamedTuple):
     value: str
     description: str
     marked: bool = False  # the preset on screen, or a setting that the user changed
+    alias: str = ""  # shown in place of the name; either can be typed
 
 
 class _Menu(ABC):
@@ -65,13 +66,13 @@ class _Menu(ABC):
 
     def _draw_rows(self, canvas: Canvas) -> None:
         rows = self._matching()
-        names = min(28, max((width_of(row.name) for row in self._rows), default=0))
+        names = min(28, max((width_of(row.alias or row.name) for row in self._rows), default=0))
         values = min(18, max((width_of(row.value) for row in self._rows), default=0))
         first = max(0, min(self._chosen - canvas.height // 2, len(rows) - canvas.height))
         for y, row in enumerate(rows[first : first + canvas.height]):
             chosen = "reverse" if first + y == self._chosen else ""
             canvas.put(0, y, ("●" if row.marked else "").ljust(canvas.width - 2), chosen)
-            canvas.put(2, y, shortened(row.name, names), chosen or "bold")
+            canvas.put(2, y, shortened(row.alias or row.name, names), chosen or "bold")
             canvas.put(names + 4, y, shortened(row.value, values), chosen or "cyan")
             x = names + 4 + (values + 2 if values else 0)
             canvas.put(x, y, shortened(row.description, canvas.width - 2 - x), chosen)
@@ -93,8 +94,9 @@ class _Menu(ABC):
     def _matching(self) -> list[Row]:
         """An exact match comes first, so that typing a whole name and Enter always chooses it."""
         wanted = canonical(self._search)
-        rows = [row for row in self._rows if wanted in canonical(row.name)]
-        return sorted(rows, key=lambda row: canonical(row.name) != wanted)
+        names = {row: (canonical(row.name), canonical(row.alias or row.name)) for row in self._rows}
+        rows = [row for row in self._rows if any(wanted in name for name in names[row])]
+        return sorted(rows, key=lambda row: wanted not in names[row])
 
     def _row(self) -> Row | None:
         return next(iter(self._matching()[self._chosen :]), None)
@@ -103,7 +105,10 @@ class _Menu(ABC):
 class PresetMenu(_Menu):
     def __init__(self, session: Session) -> None:
         about = session.about
-        rows = [Row(name, "", text, name == about.preset) for name, text in about.presets.items()]
+        rows = [
+            Row(name, "", text, name == about.preset, about.aliases.get(name, ""))
+            for name, text in about.presets.items()
+        ]
         chosen = next((index for index, row in enumerate(rows) if row.marked), 0)
         super().__init__(session, f"{about.preset_kind.capitalize()}s", rows, chosen)
 

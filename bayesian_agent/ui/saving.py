@@ -12,7 +12,7 @@ from bayesian_agent.ui.canvas import Canvas
 class Saver:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
-        self._pending: list[Future[Path]] = []
+        self._pending: list[Future[str]] = []
 
     @property
     def busy(self) -> bool:
@@ -21,19 +21,19 @@ class Saver:
     def save(self, canvas: Canvas, stem: str) -> None:
         self._pending.append(self._thread.submit(_write, canvas, stem))
 
-    def finished(self, wait: bool = False) -> Path | None:
-        """The oldest picture that has not been reported, once it is written. Or its error."""
+    def finished(self, wait: bool = False) -> str | None:
+        """News of the oldest picture not yet reported, once it is written. Or its error."""
         if self._pending and (wait or self._pending[0].done()):
             return self._pending.pop(0).result()
         return None
 
 
-def _write(canvas: Canvas, stem: str) -> Path:
-    from bayesian_agent.ui.pictures.pixels import png
+def _write(canvas: Canvas, stem: str) -> str:
+    from bayesian_agent.ui.pictures.pixels import png, undrawable
 
     picture = png(canvas)
     names = (Path(f"{stem}-{number}.png") for number in count(1))
     path = next(name for name in names if not os.path.lexists(name))
     check_outputs([path])
     write_whole({path: picture})
-    return path
+    return f"Saved {path}" + ", with boxes for what the font lacks" * bool(undrawable([canvas]))

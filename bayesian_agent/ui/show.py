@@ -73,7 +73,9 @@ class About:
     speed: int  # frames a second to start at, from 1 to 500
     arrows: str  # what the keys do in manual play, as in "←→ vote"; 40 characters or fewer
     study: Study[Any] | None = None  # for a saved play to hold its settings
-    caption: str = ""  # for the top line, where the preset's name would give an answer away
+    # What the screen calls a preset whose name would give an answer away.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    least_height: int = LEAST_HEIGHT  # fewer, if the view can make room for the bars of `o`
 
     @classmethod
     def of(cls, study: Study[Any], *, idea: str, speed: int, arrows: str, **own: Any) -> "About":

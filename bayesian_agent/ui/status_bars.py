@@ -17,7 +17,8 @@ def top_line(canvas: Canvas, session: Session) -> None:
     request, about, player = session.request, session.about, session.player
     seed = f"seed {request.seed}" + (f" run {request.run}" if request.run else "")
     label, (state, style) = f"{player.frame.label:{_LABEL_ROOM}}", _state(player)
-    preset, agents = shortened(about.caption or about.preset, 24), ", ".join(about.showing)
+    preset = shortened(about.aliases.get(about.preset, about.preset), 24)
+    agents = ", ".join(about.showing)
     counted = f"{len(about.showing)} agents" if len(about.showing) > 1 else agents
 
     # Where room is short the gaps give way first, then the other modes' names, then the agents'.
@@ -71,6 +72,12 @@ def bottom_line(canvas: Canvas, session: Session) -> None:
         del hints[-3 if len(hints) > 2 else -1]
     for hint in hints:
         x = canvas.line(x, y, *hint)
+
+
+def notice_line(canvas: Canvas, notice: Notice) -> None:
+    """In the first row, for a screen that has no bottom line."""
+    canvas.region(0, 0, height=1).clear()
+    canvas.put(0, 0, f" {shortened(notice.text, canvas.width - 2)} ", "bold reverse")
 
 
 def message_box(canvas: Canvas, text: str, style: str) -> None:

@@ -11,11 +11,11 @@ from bayesian_agent.ui.canvas import Canvas, Span, styled
 from bayesian_agent.ui.glyphs import cells, shortened, width_of
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_LARGE_ORDER = "0123456789+-."
+_LARGE_ORDER = "0123456789+-.<>"
 _LARGE = (
-    "█▀█ ▄█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█  ▄         ",
-    "█ █  █  █▀▀ ▀▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█ ▀█▀ ▀▀▀    ",
-    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀          ▀ ",
+    "█▀█ ▄█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█  ▄           ▄▀ ▀▄ ",
+    "█ █  █  █▀▀ ▀▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█ ▀█▀ ▀▀▀     ▀▄   ▄▀",
+    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀          ▀    ▀ ▀  ",
 )
 _WORD = re.compile(r"\n|[^ \n]+(?: ± [^ \n]+)? *| +")  # "2.5 ± 0.9" counts as one
 

@@ -1,7 +1,12 @@
 """Stepping through a lesson, leaving it, and coming back."""
 
+import math
+
 import pytest
 
+from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.figure import Figure, Point
+from bayesian_agent.ui.session import Notice
 from tests.lessons.teacher import Teacher
 
 LESSON = """
@@ -91,3 +96,20 @@ def test_a_figure_hides_its_values_until_the_answer(teacher):
     asked = teacher.press(*["pagedown"] * 5)
     assert "Energy at the end" in asked and "●" not in asked
     assert teacher.press("pagedown").count("●") == 2
+
+
+def test_a_notice_leaves_the_question_on_the_smallest_screen(teacher):
+    teacher.press("pagedown")
+    teacher.session.notice = Notice("Saved forage-1.png")
+    assert "Saved forage-1.png" in teacher.look()
+    assert "First question?" in teacher.look()
+
+
+@pytest.mark.parametrize("ceiling", [math.inf, 100])
+def test_a_figures_axis_does_not_give_its_values_away(ceiling):
+    def hidden(value):
+        figure = Figure("", "", [Point("a", value, value, value, "00")], "", False, ceiling)
+        figure.draw(canvas := Canvas(80, 22))
+        return canvas.text()
+
+    assert hidden(12) == hidden(87)

@@ -10,7 +10,9 @@ from bayesian_agent.api import open_show
 from bayesian_agent.modes.restaurant.presets import SHIPPED
 from bayesian_agent.request import Request
 from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.show import Zoom
+from tests.ui.toy import Seat
 
 
 def opened(**fields):
@@ -55,7 +57,7 @@ def test_every_variable_of_a_shipped_scenario_fits_the_smallest_screen(name):
     assert first.splitlines()[0].endswith("?")
     assert not re.search(
         "naive|sophisticated|discount|optimal|tempt|shut",
-        first.splitlines()[0] + show.about.caption,
+        first.splitlines()[0] + show.about.aliases[name],
     )
     for why in show.model.explanations(frames[-1].state[0].belief):
         assert (
@@ -208,3 +210,21 @@ def test_a_map_larger_than_the_screen_scrolls_with_the_walker(edited):
 def test_a_scenario_too_large_to_keep_up_with_is_refused():
     with pytest.raises(ba.UserError, match=r"hypotheses.*--batch"):
         opened(changes={"alpha": "{from=1, to=2, count=100}"})
+
+
+def seated():
+    return Seat(Session({"restaurant": Request("restaurant")}, "restaurant", open_show))
+
+
+@pytest.mark.parametrize("typed", ["scenario 12", "12", "thought-it-shut"])
+def test_the_menu_gives_no_answer_away_and_takes_a_number_or_a_name(typed):
+    seat = seated()
+    assert tuple(seat.session.about.presets) == SHIPPED
+    assert not re.search("naive|sophisticated|discounter|thought|hoped", seat.press("w"))
+    seat.press(*typed, "enter")
+    assert seat.session.about.preset == "thought-it-shut"
+
+
+def test_the_learners_bars_leave_the_whole_town_in_sight():
+    screen = seated().press("m", "up", "o")
+    assert all(words in screen for words in ("Donut", "so far ", "Went up", "kind of learner"))

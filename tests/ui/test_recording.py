@@ -164,3 +164,11 @@ def test_e_says_when_it_cannot_save(monkeypatch):
         time.sleep(wait)
         seat.app.let_pass(0)
     assert "cannot write it" in seat.look()
+
+
+@pytest.mark.parametrize(("food", "is_noted"), [("米", True), ("café", False)])
+def test_a_picture_says_when_its_font_lacks_a_name(cli, food, is_noted):
+    ran = cli(
+        "--world", "buffet", "--set", f"foods={food}:1:1,b:0:1", "--keys", "n", "--record", "a.png"
+    )
+    assert (ran.code, "the font lacks 米," in ran.err, bool(ran.err)) == (0, is_noted, is_noted)

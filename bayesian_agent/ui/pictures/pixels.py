@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 import matplotlib
@@ -48,6 +49,14 @@ def gif(canvases: Sequence[Canvas], seconds: Sequence[float]) -> bytes:
         palette=_PALETTE_BYTES,
     )
     return file.getvalue()
+
+
+def undrawable(canvases: Sequence[Canvas]) -> str:
+    """The characters that no font here has, and that come out as empty boxes."""
+    rows = (canvas.row(y)[0] for canvas in canvases for y in range(canvas.height))
+    used = {cell[0] for cell in set(chain.from_iterable(rows)) if cell}
+    known = _characters("DejaVuSansMono") | _characters("DejaVuSans")
+    return "".join(sorted(each for each in used if ord(each) not in known))
 
 
 def _changes(canvases: Sequence[Canvas]) -> Iterator[NDArray[np.uint8]]:

@@ -12,6 +12,8 @@ from bayesian_agent.ui.pictures.look import HEIGHT, MARGIN, RGB, WIDTH, Rectangl
 _FONTS = "'DejaVu Sans Mono', Menlo, Consolas, 'Liberation Mono', monospace"
 # Plain words with single spaces between them, or else one other cell.
 _PIECE = re.compile(r"w+(?: w+)*|\?")
+# Smoothed edges leave a seam where blocks meet. Dots and thin lines need them, or they vanish.
+_SEAMLESS = ' shape-rendering="crispEdges"'
 
 
 def svg(canvas: Canvas) -> bytes:
@@ -49,7 +51,8 @@ def _stretch(cells: list[str], x: int, style: str) -> str:
     colour, width = look.colour_of(style), len(cells) * WIDTH
     behind, marks = "", "".join(_marks(cells, x))
     if "reverse" in effects:
-        behind = f'<path fill="{_hex(colour)}" d="{_outline(x, (0, 0, width, HEIGHT))}"/>'
+        whole = _outline(x, (0, 0, width, HEIGHT))
+        behind = f'<path fill="{_hex(colour)}" d="{whole}"{_SEAMLESS}/>'
         colour = look.BACKGROUND
     if "underline" in effects:
         marks += f'<path d="{_outline(x, (0, look.UNDERLINE[1], width, look.UNDERLINE[3]))}"/>'
@@ -60,14 +63,15 @@ def _stretch(cells: list[str], x: int, style: str) -> str:
 def _marks(cells: list[str], x: int) -> Iterator[str]:
     """Each piece is pinned to its columns, since the reader's font may have other widths."""
     kinds = "".join(" " if cell in " ⠀" else "w" if cell.isascii() else "?" for cell in cells)
-    outlines: dict[float, str] = {}
+    outlines: dict[str, str] = {}  # by their attributes
     for piece in _PIECE.finditer(kinds):
         start, stop = piece.span()
         text = "".join(cells[start:stop])
         if shapes := look.rectangles(text):
-            shade = look.SHADES.get(text, 1)
+            finish = _SEAMLESS * ("▀" <= text <= "▟")
+            finish += f' opacity="{look.SHADES[text]}"' if text in look.SHADES else ""
             drawn = "".join(_outline(x + start, shape) for shape in shapes)
-            outlines[shade] = outlines.get(shade, "") + drawn
+            outlines[finish] = outlines.get(finish, "") + drawn
             continue
         stop += cells[stop : stop + 1] == [""]  # the second half of a wide character
         if len(piece[0]) > 1:
@@ -75,8 +79,8 @@ def _marks(cells: list[str], x: int) -> Iterator[str]:
         else:
             place = f'x="{(2 * x + start + stop) * WIDTH // 2}" text-anchor="middle"'
         yield f'<text {place} y="{look.BASELINE}">{escape(text)}</text>'
-    for shade, outline in outlines.items():
-        yield f'<path d="{outline}"' + (f' opacity="{shade}"/>' if shade < 1 else "/>")
+    for finish, outline in outlines.items():
+        yield f'<path d="{outline}"{finish}/>'
 
 
 def _outline(column: int, rectangle: Rectangle) -> str:

@@ -62,8 +62,7 @@ class DoorsShow(Show[DoorsFrame]):
             agents=list(dict.fromkeys([*usual, *agent_kinds()])),
             idea=_IDEA,
             speed=1,
-            arrows="←→ vote  space "
-            + ("next game" if settings.hint_cost is None else "buy, go on"),
+            arrows="←→ vote  space " + ("next" if settings.hint_cost is None else "buy"),
         )
         own_first = sorted(about.settings, key=lambda row: row[0] in SelectorSettings.model_fields)
         self.about = replace(about, settings=own_first)

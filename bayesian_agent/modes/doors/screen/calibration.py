@@ -64,8 +64,9 @@ def draw_calibration(canvas: Canvas, shown: Shown) -> None:
     lowest = min([40, *(y // 10 * 10 for curve in curves.values() for y in curve.points()[1])])
     area = canvas.region(0, 2, canvas.width - _LEGEND - 4, canvas.height - 3)
     honest = Curve("", (50, 100), (50, 100), "bold")
-    plot = curve_plot(area, [], Axis(50, 100), Axis(lowest, 100), "% of games it was correct")
-    canvas.put_right(area.width, canvas.height - 1, "% sure that it said it was", "bold")
+    title = "% of games it was correct"
+    plot = curve_plot(area, [], Axis(50, 100), Axis(lowest, 100), title, ceiling=100)
+    canvas.put_right(area.width, canvas.height - 1, "% sure it claimed to be", "bold")
     plot.mark(59, 92, "too modest", "dim")
     plot.mark(91, lowest + 6, "too sure", "dim")
     for curve in (*curves.values(), honest):

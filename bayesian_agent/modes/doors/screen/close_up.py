@@ -129,4 +129,4 @@ def _draw_what_if(
         for name, path, style in zip(("real", "what if"), paths, colours, strict=False)
     ]
     across = Axis(0, max(hints, 1))
-    curve_plot(chart, curves, across, Axis(0, 100), "% left, by hint", whole=True)
+    curve_plot(chart, curves, across, Axis(0, 100), "% left, by hint", whole=True, ceiling=100)

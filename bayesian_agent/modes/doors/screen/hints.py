@@ -58,12 +58,16 @@ def draw_belief(canvas: Canvas, shown: Shown, focus: int) -> None:
                 "The agents hear the same hints. What they think is hidden until you open a door."
             )
             if agent.worth:
-                text += f" Below, one vote late, is what {name} expected to earn from each choice."
+                text += f" After each vote you see what {name} expected each choice to pay."
         paragraph(canvas.region(0, 1), text)
         return
 
     pitch, numbers = _columns(canvas, shown)
-    curves = [Curve("", *_path(shown.frame.heard, numbers, rule.model.prior_left), "bold", "thick")]
+    xs, ys = _path(shown.frame.heard, numbers, rule.model.prior_left)
+    now = agent.hints + 0.5 * (shown.frame.phase == "predict" and not agent.choice)
+    if now > agent.hints:  # between two hints
+        xs, ys = [*xs, now], [*ys, agent.belief[LEFT]]
+    curves = [Curve("", xs, ys, "bold", "thick")]
     title = f"What {name} believes"
     if isinstance(rule, Stopping) and rule.problem.has_thresholds:
         low, high = thresholds(rule.problem)[numbers.start : numbers.stop].T
@@ -82,7 +86,6 @@ def draw_belief(canvas: Canvas, shown: Shown, focus: int) -> None:
     for curve in reversed(curves):  # one at a time, so that the belief lies on top
         plot.draw([curve])
     if numbers[0] <= agent.hints <= len(shown.frame.said):
-        now = agent.hints + 0.5 * (shown.frame.phase == "predict" and not agent.choice)
         plot.mark(now, agent.belief[LEFT], "●", "bold")
 
 
@@ -95,7 +98,7 @@ def _columns(canvas: Canvas, shown: Shown) -> tuple[int, range]:
     return pitch, range(first, first + room)
 
 
-def _path(heard: Sequence[Heard], numbers: range, prior: float) -> tuple[list[int], list[float]]:
+def _path(heard: Sequence[Heard], numbers: range, prior: float) -> tuple[list[float], list[float]]:
     beliefs = {0: prior} | {hint.number: hint.belief[LEFT] for hint in heard if hint.belief}
     shown = [number for number in beliefs if number in numbers]
-    return shown, [beliefs[number] for number in shown]
+    return [*shown], [beliefs[number] for number in shown]

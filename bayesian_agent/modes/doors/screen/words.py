@@ -11,6 +11,7 @@ from bayesian_agent.modes.doors.screen.look import (
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES, DoorsSettings
 from bayesian_agent.text import counted, listed
 from bayesian_agent.ui.canvas import Span
+from bayesian_agent.ui.show import LEAST_WIDTH
 
 
 def question(settings: DoorsSettings) -> list[Span]:
@@ -32,13 +33,14 @@ def rules(settings: DoorsSettings) -> str:
     if settings.prior_left != 0.5:
         prize.append(f"starts on the left in {percent(settings.prior_left)} of games")
     if settings.p_switch:
-        prize.append(f"moves after {percent(settings.p_switch)} of hints")
+        prize.append(f"may move after each ({percent(settings.p_switch)} chance)")
     hints, story = f"Hints {costs}are true {true} of the time.", " and ".join(prize) or "stays put"
-    if len(prize) + bool(costs) > 1:  # too much for one line in full
+    in_full = f"{hints} The prize {story}."
+    if prize and len(in_full) > LEAST_WIDTH - 2:
         moves = f", moves {percent(settings.p_switch)}" * bool(settings.p_switch)
         start = f"Prize starts left {percent(settings.prior_left)}"
         return f"Hints {costs}are {true} true. {start}{moves}."
-    return f"{hints} The prize {story}."
+    return in_full
 
 
 def caption(shown: Shown) -> str:

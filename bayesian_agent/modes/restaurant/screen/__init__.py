@@ -30,6 +30,7 @@ from bayesian_agent.ui.show import About, Frame, Move, Question, Show, Zoom
 # Past these, a key would not be answered at once.
 MOST_STATES, MOST_HYPOTHESES, MOST_COST = 2000, 30_000, 10**7
 
+_LEAST_HEIGHT = 15  # the map shrinks to fit
 _LETTERS = {word: letter for letter, word in WORDS.items()} | {"stay": STAND_STILL}
 _IDEA = (
     "Someone walks to lunch. What do they like, how impatient are they, what do they think is "
@@ -61,7 +62,9 @@ class ObservedWalks(Show[RestaurantFrame]):
             arrows="←↑↓→ walk",
             showing=showing,
             agents=["", *AGENTS],
-            caption=words.caption(self.condition.preset),
+            presets=words.MENU,
+            aliases=words.aliases(self.condition.preset),
+            least_height=_LEAST_HEIGHT,
         )
 
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:

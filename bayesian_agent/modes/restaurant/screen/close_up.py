@@ -96,7 +96,7 @@ def _draw_update(
     if other:
         columns[1:2] = columns[1:2] * (canvas.width >= 100)
         columns += [
-            ("what if: prior", "another start", shares(other[0]), _WHAT_IF),
+            ("other prior", "what if", shares(other[0]), _WHAT_IF),
             ("→ posterior", "same moves", shares(other[1]), _WHAT_IF),
         ]
     margin = min(max(map(width_of, [name, *labels])), 20) + 2

@@ -99,11 +99,11 @@ def _last_move(model: Model, snapshot: Snapshot) -> list[Span]:
         return ["The observer sees only the moves: neither this plan nor these numbers."]
     state, move = snapshot.trail[-1]
     if move == STAND_STILL:
-        return ["Stood still in a dead end. No choice is no evidence, so the bars stay."]
+        return ["Stood still in a dead end. A forced move is no evidence, so the bars stay."]
     went: list[Span] = [(f"Went {WORDS[move]}", "bold")]
     if len(model.town.moves(state)) == 1:
-        return [*went, ", the only way. No choice is no evidence, so the bars stay."]
-    went.append(f", which the observer gave {percent(snapshot.predicted)}.")
+        return [*went, ", the only way. A forced move is no evidence, so the bars stay."]
+    went.append(f". We had put that move at {percent(snapshot.predicted)}.")
     why, growth = max(risen(model, snapshot).items(), key=lambda each: each[1])
     if growth < NOTICEABLE:
         return went

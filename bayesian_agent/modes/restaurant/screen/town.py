@@ -39,7 +39,8 @@ def legend(model: Model, size: tuple[int, int], notes: Mapping[str, str]) -> lis
     spans: list[Span] = []
     for letter, place in model.town.legend:
         entry = " ".join(filter(None, ["", shortened(place, 20), notes.get(place)]))
-        spans += [(letter, f"bold {colour_of(model, place)}"), f" {entry}  "]
+        unbroken = f" {entry}".replace(" ", "\xa0")
+        spans += [(letter, f"bold {colour_of(model, place)}"), f"{unbroken}  "]
     return spans
 
 

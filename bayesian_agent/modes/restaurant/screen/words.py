@@ -17,6 +17,24 @@ MEANINGS = {
     "noise": "It slipped: a wrong turn.",
 }
 
+# For the `w` menu: what is seen, and what the observer allows for, but not what it concludes.
+MENU = {
+    "discounter-naive": "Past one donut shop, and in at its twin",
+    "discounter-sophisticated": "The long way round to Veg",
+    "discounter-direct": "The short way to Veg",
+    "optimal-naive": "In at the twin, if nobody is impatient",
+    "optimal-naive-x3": "In at the twin three times, if nobody is impatient",
+    "optimal-sophisticated": "The long way round, if nobody is impatient",
+    "two-branches": "In at the twin, if the two shops may differ",
+    "likes-walking": "The long way round, if walking may be a pleasure",
+    "joint-naive": "In at the twin, with more kinds of walker allowed",
+    "joint-naive-x3": "In at the twin three times, with more kinds of walker",
+    "campus": "A student crosses the campus on three days",
+    "thought-it-shut": "In at the twin three times, where places may be shut",
+    "hoped-for-noodles": "The long way round three times, with Noodle shut",
+    "noodles-reopen": "The same, and then a day with Noodle open",
+}
+
 _ANY_WALK = "Why does this walker take this way to lunch?"
 _PATHS = {
     "uuuul": "Why walk past one donut shop, and then turn in at its twin?",
@@ -37,9 +55,12 @@ _OF_A_PLACE = {
 _PLANNERS = {"naive": "no: naive", "sophisticated": "yes: sophisticated"}
 
 
-def caption(preset: Preset) -> str:
-    """For the top line. A shipped scenario's name would give its answer away."""
-    return f"scenario {SHIPPED.index(preset.name) + 1}" if _is_shipped(preset) else preset.name
+def aliases(on_screen: Preset) -> dict[str, str]:
+    """A shipped scenario's name would give its answer away. A file of the same name keeps it."""
+    numbered = {name: f"scenario {number}" for number, name in enumerate(SHIPPED, 1)}
+    if not _is_shipped(on_screen):
+        numbered.pop(on_screen.name, None)
+    return numbered
 
 
 def question(preset: Preset, settings: RestaurantSettings, who: str) -> str:
