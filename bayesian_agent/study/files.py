@@ -95,7 +95,9 @@ def _is_printed_to(path: Path) -> bool:
 
 
 def _check_replaceable(target: Path, typed: Path) -> None:
-    if not target.exists():
+    try:
+        target.stat()  # unlike `exists`, this objects to a name that Windows forbids
+    except FileNotFoundError:
         return
     if not target.is_file():
         raise UserError(f"cannot write {typed}: it is not a file")
@@ -109,6 +111,10 @@ def _check_replaceable(target: Path, typed: Path) -> None:
             )
     if not os.access(target, os.W_OK):
         raise UserError(f"cannot write {typed}: it is read-only")
+    try:
+        os.close(os.open(target, os.O_WRONLY))
+    except PermissionError:  # as on Windows, while Excel shows it
+        raise UserError(f"cannot write {typed}: close it in any program that has it open") from None
 
 
 @contextmanager

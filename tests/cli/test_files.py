@@ -5,6 +5,7 @@ import json
 import os
 import py_compile
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -200,3 +201,18 @@ def test_a_bad_value_in_a_doors_config_is_named_though_the_experiment_has_its_ow
     Path("bad.py").write_text("DOORS = {'signals': -3}")
     ran = cli("--batch", "--mode", "doors", "--experiment", "e03", "--config", "bad.py")
     assert_refused(ran, "bad.py: signals=-3")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks files, or forbids a ?")
+def test_what_windows_will_not_write_is_refused_before_the_work(cli, no_work):
+    import _winapi
+
+    assert_refused(cli(*SHORT, "--out", "why?.csv"), "cannot write why?.csv")
+    Path("marks.csv").touch()
+    others_may_read = 1  # as Excel opens it
+    handle = _winapi.CreateFile(
+        "marks.csv", _winapi.GENERIC_READ, others_may_read, 0, _winapi.OPEN_EXISTING, 0, 0
+    )
+    ran = cli(*SHORT, "--out", "marks.csv")
+    _winapi.CloseHandle(handle)
+    assert_refused(ran, "close it in any program")
