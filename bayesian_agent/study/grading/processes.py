@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from bayesian_agent.errors import MEMORY_LIMIT, Failed
@@ -100,7 +100,7 @@ def guarded(
     temporary = folder / "tmp"
     temporary.mkdir()
     with (
-        (folder / _LOG).open("wb") as log,
+        TemporaryFile() as log,  # in the folder, it would stop Windows from deleting that
         subprocess.Popen(  # type: ignore[call-overload]
             [*_PYTHON, warden.__file__, str(folder), str(seconds), str(most_bytes), *command],
             stdin=subprocess.PIPE,
@@ -115,6 +115,9 @@ def guarded(
         finally:
             process.stdin.close()
             process.wait()
+        if temporary.exists():  # unless they deleted their own folder
+            log.seek(0)
+            (folder / _LOG).write_bytes(log.read())
 
 
 def _outcome(folder: Path, found: Found, seconds: float) -> Outcome:
