@@ -1,6 +1,7 @@
 """Writing to stdout and stderr. Output that was cut short is an error, unless its reader left."""
 
 import errno
+import re
 import sys
 
 from bayesian_agent.errors import Failed
@@ -15,7 +16,7 @@ def show(text: str, ascii_only: bool = False, is_data: bool = False) -> None:
     if ascii_only:
         encoding = "ascii"
     if not is_data and not encoding.lower().startswith("utf"):
-        text = text.replace(" ± ", "+/-")
+        text = re.sub(" ± |±", "+/-", text)
     text = text.encode(encoding, "backslashreplace").decode(encoding)
     try:
         if sys.__stdout__ and sys.stdout is sys.__stdout__:
