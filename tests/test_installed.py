@@ -11,6 +11,7 @@ from PIL import Image
 
 from bayesian_agent.lessons import find_lesson
 from bayesian_agent.modes import MODES
+from tests.ui.terminal_driver import Driver
 
 COMMAND = os.environ.get("INSTALLED_COMMAND", Path(sysconfig.get_path("scripts"), "bayesian-agent"))
 
@@ -26,8 +27,6 @@ def test_in_batch(mode, tmp_path):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_live(mode, tmp_path):
-    from tests.ui.terminal_driver import Driver
-
     with Driver([COMMAND, "--mode", mode, "--seed", "3"], cwd=tmp_path) as terminal:
         terminal.wait_for("seed 3", "q quit")
         terminal.press("right", "q")

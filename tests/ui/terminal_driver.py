@@ -18,7 +18,8 @@ from pathlib import Path
 import pyte
 import pytest
 
-termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
+if HAS_TERMINALS := sys.platform != "win32":
+    import termios
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 60  # seconds before a wait is called a failure
@@ -83,6 +84,8 @@ class Driver:
     """Keywords in capitals set environment variables, and None unsets one."""
 
     def __init__(self, command, width=80, height=24, cwd=ROOT, **variables):
+        if not HAS_TERMINALS:
+            pytest.skip("Windows has no pseudo-terminals")
         self.screen = Screen(width, height)
         self.output = b""
         self._stream = Stream(self.screen)

@@ -128,16 +128,16 @@ def test_everything_but_the_terminal_works_without_curses():
 
 @pytest.mark.parametrize(
     ("stop", "code"),
-    [("q", 0), ("ctrl-c", 130), (signal.SIGTERM, 143), (signal.SIGQUIT, 131)],
+    [("q", 0), ("ctrl-c", 130), ("SIGTERM", 143), ("SIGQUIT", 131)],
 )
 def test_the_terminal_is_restored(stop, code):
     with Driver(toy()) as terminal:
         at_start(terminal)
         assert not terminal.restored
-        if isinstance(stop, str):
-            terminal.press(stop)
+        if stop.startswith("SIG"):
+            terminal.process.send_signal(getattr(signal, stop))
         else:
-            terminal.process.send_signal(stop)
+            terminal.press(stop)
         assert terminal.finish() == code
         assert terminal.restored
         assert "Traceback" not in terminal.farewell
