@@ -139,7 +139,7 @@ def _run(
         grade=None if grade is None else fspath(grade),
         seed=_plain(seed),
         run=_plain(run),
-        agents=tuple(a if isinstance(a, str) else GivenAgent.of(a) for a in _each_agent(agents)),
+        agents=agents_from(agents),
         labels=tuple(map(str, agents)) if isinstance(agents, Mapping) else (),
         preset=None if preset is None else str(preset),
         rows=match_name(str(rows), ("summary", *MODES[mode].rows), "kind of row"),
@@ -154,6 +154,11 @@ def _run(
     if workers.jobs > 1:
         pickle.dumps(request.agents)  # an agent that cannot be sent says so now, before any work
     return answer(request, workers)
+
+
+def agents_from(agents: Agents) -> tuple[str | GivenAgent, ...]:
+    """As a request holds them."""
+    return tuple(a if isinstance(a, str) else GivenAgent.of(a) for a in _each_agent(agents))
 
 
 def _each_agent(agents: Agents) -> list[object]:

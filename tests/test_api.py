@@ -133,3 +133,8 @@ def test_a_difference_that_never_varied_claims_no_interval_and_no_early_winner()
     game = {"world": "buffet", "foods": {"a": 1, "b": 0}, "steps": 2}
     assert "too few to tell" in ba.forage([First, Last], runs=5, **game).findings[0]
     assert "First beats Last" in ba.forage([First, Last], runs=6, **game).findings[0]
+
+
+def test_an_oracle_under_another_label_is_no_learner():
+    result = ba.forage({"knows": "oracle", "learns": "ucb"}, runs=2, steps=5)
+    assert result.findings[0].startswith("learns has final energy")

@@ -10,6 +10,7 @@ import pytest
 
 import bayesian_agent as ba
 from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.selectors import UpperBound
 
 gymnasium = pytest.importorskip("gymnasium", reason="needs the gym extra")
 
@@ -32,6 +33,7 @@ def doors(**keywords):
     [
         *((forage, {"world": name}) for name in ("meadow", "maze", "buffet", "testbed")),
         (forage, {"world": "evolution", "others": "ucb,planner"}),
+        (forage, {"world": "tribe", "others": UpperBound(c=1)}),
         (forage, {"sight": 0}),
         (forage, {"sight": 900, "width": 130, "height": 2}),
         (doors, {}),
@@ -141,6 +143,9 @@ def test_slips_are_told_their_cause():
         forage(sigt=3)
     with pytest.raises(ba.UserError, match=r"reset\(seed=1"):
         forage(seed=1)
+    for ignored in ({"runs": 5}, {"others": "ucb"}):
+        with pytest.raises(ba.UserError, match="has no effect here"):
+            forage(**ignored)
     env = doors()
     env.reset(seed=1)
     with pytest.raises(ba.UserError, match=r"Discrete\(2\), not 2"):

@@ -60,9 +60,13 @@ class Conjugate(ABC):
 
     def __post_init__(self) -> None:
         """Lists become arrays of one shape. Arrays and numbers are left as they are."""
-        for parameter in self.__dict__.values():
-            if type(parameter) in _LISTS:
+        for name, parameter in self.__dict__.items():
+            if (kind := type(parameter)) is np.ndarray:  # the inner loop's case
+                continue
+            if kind in _LISTS:
                 return self.__dict__.update(_as_arrays(self))
+            if kind in (int, float) and parameter < 0 and name in self.not_negative:
+                raise UserError(f"{type(self).__name__}: {name} cannot be {parameter}")
 
     def draw(self, draws: "Draws | np.random.Generator") -> Floats:
         """One plausible value of each number."""

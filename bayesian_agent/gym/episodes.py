@@ -28,6 +28,8 @@ class Episodes(gymnasium.Env[Observation, Any], ABC, Generic[S]):
     def __init__(self, request: Request, render_mode: str | None) -> None:
         if {"seed", "run"} & request.changes.keys():
             raise UserError("the seed and the run go to reset(seed=1, options={'run': 0})")
+        if "runs" in request.changes:
+            raise UserError("'runs' has no effect here: each reset() starts one more run")
         with in_keywords():
             [condition] = plan(load(request.mode), request).conditions
         self.settings: S = condition.settings

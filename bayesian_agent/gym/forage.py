@@ -1,13 +1,14 @@
 """The forager's worlds, with an outside agent in the first seat."""
 
-from collections.abc import Sequence
 from string import ascii_letters
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
+from bayesian_agent.api import Agents, agents_from
 from bayesian_agent.choice import NOTHING
+from bayesian_agent.errors import UserError
 from bayesian_agent.gym.episodes import Episodes, Info, Observation, Transition
 from bayesian_agent.modes.forage.model.messages import Decision, Outcome, Reason
 from bayesian_agent.modes.forage.model.simulation import Simulation
@@ -33,12 +34,14 @@ class ForageEnv(Episodes[ForageSettings]):
         self,
         render_mode: str | None = None,
         world: str | None = None,
-        others: str | Sequence[Any] = "thompson",
+        others: Agents = (),
         **settings: Any,
     ) -> None:
-        agents = tuple(others.split(",") if isinstance(others, str) else others)
-        request = Request("forage", agents=agents, preset=world, changes=settings)
+        agents, preset = agents_from(others), None if world is None else str(world)
+        request = Request("forage", agents=agents or ("thompson",), preset=preset, changes=settings)
         super().__init__(request, render_mode)
+        if agents and self.settings.seats == 1:
+            raise UserError("'others' has no effect here: it needs foragers above 1")
         self.foods = [food.name for food in self.settings.kinds]
         observed: dict[str, spaces.Space[Any]] = {
             "context": spaces.Discrete(2),

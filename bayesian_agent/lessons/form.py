@@ -18,7 +18,7 @@ from pydantic import (
 
 from bayesian_agent.errors import UserError, match_name, read_text
 from bayesian_agent.modes import MODES
-from bayesian_agent.settings import Form, Whole, explain
+from bayesian_agent.settings import Form, Range, Whole, explain
 from bayesian_agent.text import canonical
 from bayesian_agent.ui.player import FURTHEST
 from bayesian_agent.ui.show import MOST_WHAT_IF
@@ -50,6 +50,9 @@ def _paragraphs(text: str) -> str:
 
 Text = Annotated[str, Field(max_length=2000), AfterValidator(_paragraphs)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
+Swept = Annotated[
+    list[Any], BeforeValidator(lambda v: Range.swept(v, "it") if isinstance(v, dict) else v)
+]
 
 
 class Run(Form):
@@ -87,7 +90,7 @@ class Chart(Form):
 
     field: str
     title: Text = ""
-    sweep: dict[str, list[Any]] = Field(default_factory=dict)
+    sweep: dict[str, Swept] = Field(default_factory=dict)
     rows: str = "summary"
     labels: Names = ()
     against: str = ""

@@ -100,6 +100,12 @@ def test_a_question_quotes_its_frame_and_an_answer_both(slides_of):
     assert (asked.question, answered.answer) == ("10.0", f"10.0 {row['final_energy']:.1f}")
 
 
+def test_a_figure_sweeps_a_range(slides_of):
+    figure = '{ field = "meals", sweep = { sight = { from = 1, to = 3, count = 3 } } }'
+    *_, shown = slides_of(f'{TOP}{FINE}agents = "ucb"\nset = {{ runs = 2 }}\nfigure = {figure}')
+    assert sorted(point.name[-1] for point in shown.shows.points) == ["1", "2", "3"]
+
+
 def test_a_figure_holds_the_batchs_rows(slides_of):
     scene = 'agents = "ucb, random"\nset = { runs = 9 }\nfigure = { field = "final_energy" }\n'
     _, asked, answered = slides_of(f'{TOP}{FINE}{scene}answer = "{{ucb}}"')

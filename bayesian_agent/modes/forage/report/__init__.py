@@ -34,7 +34,7 @@ def report(study: Study[ForageSettings]) -> Report:
         sentences = list(findings.about_sweep(summary, swept, figure))
     else:
         sentences = [
-            " ".join(findings.about_agents(summary, pairs[0], figure)),
+            " ".join(findings.about_agents(summary, pairs[0], figure, first.agents)),
             " ".join(findings.about_the_oracle(summary, first.settings)),
         ]
     sentences += findings.about_absentees(first.agents, results, study.request.rows)

@@ -1,9 +1,9 @@
 """What a table shows, in sentences computed from its figures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from bayesian_agent.modes.forage.model.simulation import is_oracle, world_of
+from bayesian_agent.modes.forage.model.simulation import Strategy, is_oracle, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.statistics import LEAST_UNANIMOUS, runs_to_tell
 from bayesian_agent.study.tables import Row, digits_for, stated
@@ -36,10 +36,12 @@ def leads(figure: str, rows: Sequence[Row], comparisons: Sequence[Row]) -> list[
     ]
 
 
-def about_agents(rows: Sequence[Row], comparisons: Sequence[Row], figure: str) -> Iterator[str]:
+def about_agents(
+    rows: Sequence[Row], comparisons: Sequence[Row], figure: str, agents: Mapping[str, Strategy]
+) -> Iterator[str]:
     if figure == "lifetime":
         yield "Few or none of these foragers survived, so compare how long they lasted."
-    learners = [row for row in ranked(rows, figure) if not is_oracle(row["agent"])]
+    learners = [row for row in ranked(rows, figure) if not is_oracle(agents[row["agent"]])]
     if not learners:
         return
     best, words = learners[0], figure.replace("_", " ")
