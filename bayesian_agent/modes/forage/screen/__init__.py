@@ -29,6 +29,12 @@ _IDEA = (
     "poison it; never tasting may starve it. Regret is the energy that it is behind an oracle who "
     "knows the truth. Press z to see Bayes' rule at work on one meal."
 )
+_BANDIT_IDEA = (
+    "Each option pays a hidden average, give or take some luck, and only the one that is picked "
+    "is seen. Picking what looks best earns now; trying another may find a better one. A bar is "
+    "a belief, 95% sure to hold that average. Regret is what is lost, on average, by not always "
+    "picking the best. Press z to see Bayes' rule at work on one pick."
+)
 _RIVALS = ("thompson", "ucb", "greedy")
 
 # Once every forager on screen has starved, its oracle plays on at this many steps a frame.
@@ -55,7 +61,7 @@ class ForageShow(Show[ForageFrame]):
             showing=names,
             agents=[a for a in study.mode.agents if not (settings.must_eat and is_planner(a))],
             rivals=crowd if settings.mixed else _RIVALS,
-            idea=_IDEA,
+            idea=_IDEA if settings.grid else _BANDIT_IDEA,
             speed=1 if is_short_game(settings) else 8,
             arrows="arrows walk and eat" if settings.grid else pointing,
         )

@@ -174,7 +174,8 @@ class View:
     def _beliefs(
         self, canvas: Canvas, snapshot: Snapshot, truth: bool, cursor: int | None = None
     ) -> None:
-        who = "your meals say" if snapshot.me.agent == YOU else "it believes"
+        evidence = "meals" if self.table.word == "food" else "tries"
+        who = f"your {evidence} say" if snapshot.me.agent == YOU else "it believes"
         title = f"What {who} each {self.table.word} is worth"
         canvas.put(0, 0, "Its own beliefs, from show_belief" if snapshot.is_own else title, "bold")
         if not self.settings.grid:

@@ -14,6 +14,7 @@ def story(model: Model, snapshot: Snapshot, by_hand: bool) -> list[list[Span]]:
     """Paragraphs, the most important first."""
     if not model.town.moves(snapshot.state):
         said = verdict(model.explanations(snapshot.belief)) if snapshot.choices else ""
+        said = said.partition(":")[0] + "." * (":" in said)  # the bars give the meaning, plainly
         again: list[Span] = [("Any arrow starts another walk. ", "cyan")] * by_hand
         return [[(said, "bold")] * bool(said), [*again, *_last_move(model, snapshot)]]
     ahead = [*sights(snapshot), *plan(model, snapshot)]
