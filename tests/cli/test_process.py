@@ -30,7 +30,7 @@ def test_help_loads_nothing_slow(option):
     assert not imported_by(option) & {"numpy", "pydantic", "rich"}
 
 
-@pytest.mark.parametrize("arguments", ["--steps 5 --runs 9", "--mode doors", "--mode restaurant"])
+@pytest.mark.parametrize("arguments", ["--steps 5", "--mode doors", "--mode restaurant"])
 def test_batch_needs_no_curses_and_loads_no_plotting(arguments):
     modules = imported_by("--batch", *arguments.split(), without="_curses")
     assert not modules & {"curses", "matplotlib", "scipy"}
@@ -52,7 +52,7 @@ def test_a_plot_needs_no_backend(tmp_path):
 
 def test_an_ascii_locale_gets_ascii():
     ran = subprocess.run(
-        main("--batch", "--steps", 5, "--runs", 9),
+        main("--batch", "--steps", 5),
         capture_output=True,
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
     )

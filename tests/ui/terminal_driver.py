@@ -175,7 +175,14 @@ class Driver:
         self.wait_until(lambda: all(text in self.text for text in texts), repr(texts))
 
     def settled(self):
-        """The whole of a paused screen. The help opens and closes, to show that it is all drawn."""
+        """The whole of a paused screen. A busy machine may halt it half drawn, so look twice."""
+        before, now = None, self._redrawn()
+        while now != before:
+            before, now = now, self._redrawn()
+        return now
+
+    def _redrawn(self):
+        """The help opens and closes, which shows that every earlier key has been handled."""
         self.press("?")
         self.wait_for("close the help")
         self.press("x")

@@ -48,7 +48,7 @@ def test_the_bottom_right_cell_is_written():
 from bayesian_agent.ui import app
 app.bottom_line = lambda canvas, _: canvas.put(0, canvas.height - 1, "ab" * 60)
 """
-    with Driver(toy(before=corner)) as terminal:
+    with Driver(toy("steps=2", before=corner)) as terminal:
         terminal.wait_for("step 2", "ab" * 40)
         assert "seed 7" in terminal.lines[0]
 
