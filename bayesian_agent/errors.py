@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import Path
 
 from bayesian_agent.text import canonical, listed
 from bayesian_agent.wording import worded
@@ -41,22 +40,6 @@ def match_name(name: str, known: Iterable[str], what: str, where: str = "") -> s
         names = listed(list(spellings.values()), "or")
         advice = worded("--list shows them all.", f"Choose from {names}.")
     raise UserError(f"{where + ': ' if where else ''}unknown {what} '{name[:80]}'. {advice}")
-
-
-def read_text(path: str | Path, most_bytes: int = 10**6) -> str:
-    """A user's UTF-8 file, with or without the BOM and line ends that Windows adds."""
-    try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
-            text = file.read(most_bytes + 1)
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RuntimeError) as error:
-        raise UserError(f"cannot read {path}: {error}") from None
-    if len(text.encode()) > most_bytes:
-        raise UserError(f"{path} is larger than the limit of {most_bytes / 1e6:g} MB")
-    return text
 
 
 def blame(error: BaseException, path: str) -> UserError:

@@ -1,6 +1,5 @@
 """Reading --config: a Python file of settings, or an earlier result to run again."""
 
-import json
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
@@ -11,8 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bayesian_agent.errors import UserError, blame, match_name, read_text
+from bayesian_agent.errors import UserError, blame, match_name
 from bayesian_agent.modes import MODES
+from bayesian_agent.reading import read_json, read_text, refuse_newer
 from bayesian_agent.request import Request
 from bayesian_agent.settings import explain
 from bayesian_agent.study.play_files import is_play, read_play
@@ -81,19 +81,15 @@ class _Saved(BaseModel, defer_build=True):
 
 
 def _read_result(path: Path) -> Request:
-    text = read_text(path, _LARGEST_RESULT)
-    try:
-        document = json.loads(text)
-        saved = None if is_play(document) else _Saved.model_validate(document)
-    except ValidationError as error:
-        raise UserError(f"{path} is not a result of this program: {explain(error, {})}") from None
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid JSON: {error}") from None
-    if saved is None:
+    document = read_json(path, _LARGEST_RESULT)
+    if is_play(document):
         request = read_play(document, str(path)).request
         return replace(request, mode=match_name(request.mode, MODES, "mode", str(path)))
-    if saved.format > FORMAT_VERSION:
-        raise UserError(f"{path} was written by a newer bayesian-agent. Upgrade to read it.")
+    try:
+        saved = _Saved.model_validate(document)
+    except ValidationError as error:
+        raise UserError(f"{path} is not a result of this program: {explain(error, {})}") from None
+    refuse_newer(saved.format, FORMAT_VERSION, path)
     mode = match_name(saved.mode, MODES, "mode", str(path))
     asked = saved.request or _Asked()
     if asked.observe:

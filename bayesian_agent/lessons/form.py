@@ -1,6 +1,5 @@
 """A lesson file: its keys, and errors that name the file, the scene and the key."""
 
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,8 +15,9 @@ from pydantic import (
     model_validator,
 )
 
-from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES
+from bayesian_agent.reading import read_toml, refuse_newer
 from bayesian_agent.settings import Form, Range, Whole, explain
 from bayesian_agent.text import canonical
 from bayesian_agent.ui.player import FURTHEST
@@ -146,16 +146,10 @@ def within(place: object) -> Iterator[None]:
 
 
 def read_lesson(path: Path) -> Lesson:
-    text = read_text(path)
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid TOML: {str(error)[:200]}") from None
+    document = read_toml(path)
+    version = next((document[key] for key in document if canonical(key) == "format"), FORMAT)
+    refuse_newer(version, FORMAT, path)
     with within(path):
-        # Before the other keys, since a later format may have new ones.
-        version = next((document[key] for key in document if canonical(key) == "format"), FORMAT)
-        if isinstance(version, int | float) and version > FORMAT:
-            raise UserError("format: this lesson needs a newer bayesian-agent. Upgrade to read it.")
         top = _checked(_File, document)
         if not isinstance(top.scene, list) or not 0 < len(top.scene) <= MOST_SCENES:
             raise UserError(f"write [[scene]] above each scene, and have 1 to {MOST_SCENES}")

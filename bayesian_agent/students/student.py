@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.reading import read_text
 from bayesian_agent.selectors import Selector
 from bayesian_agent.students.given import GivenAgent, parameters_of
 from bayesian_agent.students.watchdog import Watched

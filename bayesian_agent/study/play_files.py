@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from bayesian_agent.errors import UserError
 from bayesian_agent.observer import LARGEST_NUMBER, Choices, Column
 from bayesian_agent.played import Answer, Played
+from bayesian_agent.reading import refuse_newer
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Whole, explain
 from bayesian_agent.study.mode import Study
@@ -60,8 +61,7 @@ def is_play(document: Any) -> bool:
 
 def read_play(document: dict[str, Any], source: str) -> Play:
     """From the parsed JSON of the file named `source`."""
-    if type(document.get("format")) is int and document["format"] > FORMAT:
-        raise UserError(f"{source} was saved by a newer bayesian-agent. Upgrade to read it.")
+    refuse_newer(document.get("format"), FORMAT, source)
     try:
         saved = _File.model_validate(document)
         answers = (

@@ -5,7 +5,8 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.reading import read_text
 from bayesian_agent.text import canonical
 
 MOST_SIDE = 500

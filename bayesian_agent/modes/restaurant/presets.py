@@ -1,17 +1,17 @@
 """Scenarios, from a shipped file, a user's own or a result: each becomes a flat Preset."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, StrictStr
 
-from bayesian_agent.errors import UserError, match_name, read_text
+from bayesian_agent.errors import match_name
 from bayesian_agent.modes.restaurant.distributions import has_key
 from bayesian_agent.modes.restaurant.forms import Count, checked, parts, place_names, refuse, within
 from bayesian_agent.modes.restaurant.model.prior import COURSES, HABITS, WALKER_HABITS
 from bayesian_agent.modes.restaurant.typed import FILE_ONLY, spellings
+from bayesian_agent.reading import read_toml, refuse_newer
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Preset
@@ -82,14 +82,9 @@ def _restored(saved: Given) -> Preset:
 
 def _read_file(path: Path, shown_as: str) -> Preset:
     """Values stay as they were written: --set may replace them, and a result records them."""
-    text, source = read_text(path), f"{shown_as}:"
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{shown_as} is not valid TOML: {str(error)[:200]}") from None
+    document, source = read_toml(path), f"{shown_as}:"
     version = Given(document.get("format", FORMAT), within(source, "format"))
-    if checked(_Format, version) > FORMAT:
-        refuse(version.source, "this file needs a newer bayesian-agent. Upgrade to read it.")
+    refuse_newer(checked(_Format, version), FORMAT, shown_as)
 
     defaults = {"format": FORMAT, "title": "", "summaries": {}, "observed": [], "walker": {}}
     tables = {key: Given(value, within(source, key)) for key, value in defaults.items()}

@@ -1,6 +1,5 @@
 """Who played what: from a table of choices, a saved play, or a folder of them."""
 
-import json
 import os
 import re
 import unicodedata
@@ -11,9 +10,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bayesian_agent.errors import UserError, read_text
+from bayesian_agent.errors import UserError
 from bayesian_agent.observer import ChoiceModel, Choices, Column
 from bayesian_agent.played import Played
+from bayesian_agent.reading import read_json
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Mode, Observing
 from bayesian_agent.study.observing.spreadsheets import (
@@ -76,7 +76,7 @@ class Sources:
         plays = {}
         for path in sources._files_in(root):
             if path.suffix.lower() in _PLAYS:
-                document = _read_json(path)
+                document = read_json(path, LARGEST_FILE)
                 if is_play(document):
                     plays[path] = read_play(document, str(path))
                 else:
@@ -239,14 +239,6 @@ class Sources:
         if names:
             more = [f"{len(names) - 5:,} more"] if names[5:] else []
             self.notes.append(f"{what}: {listed([*names[:5], *more])}.")
-
-
-def _read_json(path: Path) -> Any:
-    text = read_text(path, LARGEST_FILE)
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid JSON: {error}") from None
 
 
 def _refuse_pointless(request: Request) -> None:

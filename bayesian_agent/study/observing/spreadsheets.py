@@ -11,8 +11,9 @@ from pathlib import Path
 from sys import intern
 from typing import Any, NoReturn
 
-from bayesian_agent.errors import UserError, read_text
+from bayesian_agent.errors import UserError
 from bayesian_agent.observer import LARGEST_NUMBER, Column
+from bayesian_agent.reading import read_text
 from bayesian_agent.text import canonical, listed
 
 LARGEST_FILE = 100 * 10**6
