@@ -14,8 +14,12 @@ from typing import TYPE_CHECKING
 from bayesian_agent.api import open_show
 from bayesian_agent.cli.batch import batch
 from bayesian_agent.cli.config_files import read_config
+from bayesian_agent.cli.conflicts import (
+    refuse_batch_options,
+    refuse_conflicts,
+    refuse_conflicts_with_config,
+)
 from bayesian_agent.cli.examples import copy_examples
-from bayesian_agent.cli.options import row_options
 from bayesian_agent.cli.requests import (
     apply_options,
     command,
@@ -30,24 +34,17 @@ from bayesian_agent.request import Request
 from bayesian_agent.study.files import watch_inputs
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.run import listing
-from bayesian_agent.text import listed, printable
+from bayesian_agent.text import printable
 
 if TYPE_CHECKING:
     from bayesian_agent.ui.slides import Slide
 
-_BATCH_ONLY = ("runs", "sweep", "format", "out", "plot", "jobs", "observe", "grade")
-_RECORD_ONLY = ("size", "keys", "frames")
-_BY_HAND = ("save", "player", "played")
-
 
 def execute(options: Namespace, config: Path | None, program: str) -> None:
     watch_inputs()
+    refuse_conflicts(options)
     if options.examples is not None:
-        if unused := _given_besides(options, "examples"):
-            raise UserError(f"--examples does not go with {listed(unused, 'or')}")
         return copy_examples(options.examples)
-    if options.record is None and (unused := _given(options, *_RECORD_ONLY)):
-        raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --record")
     if options.lesson is not None:
         return _lesson(options, program)
     if options.config is not None:
@@ -63,61 +60,28 @@ def execute(options: Namespace, config: Path | None, program: str) -> None:
         raise UserError(
             f"{config} is {'a play' if is_play else 'a result'} of --mode {saved}, not of {mode}"
         )
-    _check_play_options(options, is_play, is_result=bool(saved) and not is_play)
+    is_result = bool(saved) and not is_play
+    refuse_conflicts_with_config(options, is_play, is_result)
     request = apply_options(options, starts[mode])
     refuse_regrading(request, program)
     if not options.agent:
         refuse_code(request, program)
 
-    if options.record is not None:
-        if unused := _batch_only(options) + _given(options, "batch", "list"):
-            raise UserError(f"--record does not go with {listed(unused, 'or')}")
-        _on_screen(options, request, starts, program)
-    elif options.list:
-        from bayesian_agent.lessons import lesson_table
-
-        if unused := _batch_only(options):
-            raise UserError(f"--list does not go with {listed(unused, 'or')}")
-        tables = [*listing(plan(load(mode), request, to_list=True)), lesson_table()]
-        show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", options.ascii)
-    elif options.observe is not None and (unused := _given(options, "seed", "runs", "steps")):
-        raise UserError(f"--observe does not go with {listed(unused, 'or')}")
-    elif options.batch or options.observe is not None or request.grade or (saved and not is_play):
+    is_batch = options.batch or options.observe is not None or request.grade or is_result
+    if options.list:
+        _list(request, options.ascii)
+    elif is_batch and options.record is None:
         batch(options, request)
     else:
+        refuse_batch_options(options)
         _on_screen(options, request, starts, program)
 
 
-def _check_play_options(options: Namespace, is_play: bool, is_result: bool) -> None:
-    by_hand = _given(options, *_BY_HAND)
-    no_screen = _given(options, "batch", "observe", "grade", "list")
-    if by_hand and no_screen:
-        raise UserError(f"{by_hand[0]} is for playing on the screen, so drop {no_screen[0]}")
-    if by_hand and is_result and options.record is None:
-        raise UserError(
-            f"{by_hand[0]} is for playing on the screen, and {options.config} is a batch's result"
-        )
-    if is_play and (options.batch or options.grade):
-        raise UserError(
-            f"{options.config} is a play. Drop {no_screen[0]}, or weigh it with --observe."
-        )
-    if options.played is not None and options.seed is None and not is_play:
-        raise UserError("--played needs the --seed that the moves were made with")
+def _list(request: Request, ascii_only: bool) -> None:
+    from bayesian_agent.lessons import lesson_table
 
-
-def _batch_only(options: Namespace) -> list[str]:
-    return _given(options, *_BATCH_ONLY, *row_options())
-
-
-def _given(options: Namespace, *names: str) -> list[str]:
-    values = vars(options)
-    return [
-        f"--{name}" for name in names if not (values[name] in (None, []) or values[name] is False)
-    ]
-
-
-def _given_besides(options: Namespace, *allowed: str) -> list[str]:
-    return _given(options, *(name for name in vars(options) if name not in allowed))
+    tables = [*listing(plan(load(request.mode), request, to_list=True)), lesson_table()]
+    show("\n\n".join("\n".join(table.lines()) for table in tables) + "\n", ascii_only)
 
 
 def preload() -> None:
@@ -132,8 +96,6 @@ def _lesson(options: Namespace, program: str) -> None:
     from bayesian_agent.lessons import find_lesson
     from bayesian_agent.lessons.rehearsal import rehearse
 
-    if unused := _given_besides(options, "lesson", "record", "ascii", *_RECORD_ONLY):
-        raise UserError(f"a lesson sets up its own scenes, so it takes no {listed(unused, 'or')}")
     lesson = find_lesson(options.lesson)
     if sys.stderr and sys.stderr.isatty():  # the scenes' batches can take seconds
         tell(f"Getting ready: {lesson.title}")
@@ -151,8 +113,6 @@ def _on_screen(
 ) -> None:
     from bayesian_agent.ui import run_screen
 
-    if unused := _batch_only(options):
-        raise UserError(f"{listed(unused)} only {'work' if unused[1:] else 'works'} with --batch")
     if options.seed is None and options.record is None and not (slides or request.replay):
         request = replace(request, seed=random.randrange(1000))
     requests = {mode: replace(start, seed=request.seed) for mode, start in starts.items()}
@@ -166,13 +126,7 @@ def _on_screen(
     preloading = Timer(1, preload)  # by then the first frame is up
     preloading.start()
     try:
-        shown, files = run_screen(
-            requests,
-            request.mode,
-            open_show,
-            options.ascii,
-            slides,
-        )
+        shown, files = run_screen(requests, request.mode, open_show, options.ascii, slides)
     finally:
         preloading.cancel()
         preloading.join()  # an import that is under way fails once Python starts to exit
