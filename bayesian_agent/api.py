@@ -15,7 +15,7 @@ from bayesian_agent.settings import Range
 from bayesian_agent.students import GivenAgent
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
-from bayesian_agent.study.run import run as run_study
+from bayesian_agent.study.run import prepare
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import canonical
 from bayesian_agent.wording import in_keywords
@@ -97,12 +97,8 @@ def restaurant(
 
 def answer(request: Request, workers: Workers) -> Result:
     """Any registered mode's result."""
-    if request.observe is not None:
-        from bayesian_agent.study.observing.report import observed
-        from bayesian_agent.study.observing.sources import Sources
-
-        return observed(Sources.read(load(request.mode), request), workers)
-    return run_study(plan(load(request.mode), request, workers))
+    work = prepare(load(request.mode), request, workers)
+    return work()
 
 
 def open_show(request: Request) -> Any:

@@ -4,9 +4,7 @@ import os
 import sys
 import warnings
 from argparse import Namespace
-from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import partial
 from pathlib import Path
 
 from bayesian_agent.cli.streams import show, tell
@@ -14,9 +12,8 @@ from bayesian_agent.errors import Failed, UserError, match_name
 from bayesian_agent.modes import load
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_outputs, count_as_input, write_whole
-from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result
-from bayesian_agent.study.run import digests, run
+from bayesian_agent.study.run import prepare
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import listed
 
@@ -41,7 +38,7 @@ def batch(options: Namespace, request: Request) -> None:
         raise UserError(f"--plot {plot}: expected {listed([*_PICTURES, 'a folder'], 'or')}")
 
     with redirect_stdout(sys.stderr):  # what a student's agent prints stays out of the results
-        work = _prepared(request, workers)
+        work = prepare(load(request.mode), request, workers, tell)
         check_outputs(files, folder)
         result = work()
 
@@ -52,20 +49,6 @@ def batch(options: Namespace, request: Request) -> None:
         show(text, options.ascii and form == "table", is_data=form != "table")
     if plot:  # last, so that its failure cannot cost the rows
         _write_figures(result, plot, folder is not None)
-
-
-def _prepared(request: Request, workers: Workers) -> Callable[[], Result]:
-    """Read every input, and give back the work that remains."""
-    if request.observe is not None:
-        from bayesian_agent.study.observing.report import observed
-        from bayesian_agent.study.observing.sources import Sources
-
-        return partial(observed, Sources.read(load(request.mode), request), workers)
-    study = plan(load(request.mode), request, workers)
-    for path, digest in digests(study).items():
-        if request.digests and digest not in request.digests:
-            tell(f"note: {path} differs from the file that made {request.config_source}")
-    return partial(run, study)
 
 
 def _write_figures(result: Result, plot: Path, is_folder: bool) -> None:

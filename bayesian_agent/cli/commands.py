@@ -32,8 +32,8 @@ from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import watch_inputs
+from bayesian_agent.study.listing import listing
 from bayesian_agent.study.plan import plan
-from bayesian_agent.study.run import listing
 from bayesian_agent.text import printable
 
 if TYPE_CHECKING:

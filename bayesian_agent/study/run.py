@@ -1,53 +1,44 @@
-"""What can be done with a study: run it, or list what it could have been."""
+"""From a request to its result: a mode's own report, the marks of --grade, or --observe's."""
 
+from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
 
-from bayesian_agent.study.mode import S, Study
+from bayesian_agent.request import Request
+from bayesian_agent.study.mode import Mode, S, Study
+from bayesian_agent.study.plan import plan
 from bayesian_agent.study.result import Result, check_row_count
-from bayesian_agent.study.tables import Table
-from bayesian_agent.text import spelled
+from bayesian_agent.study.workers import Workers
 
-_LONGEST_VALUE = 40
+
+def prepare(
+    mode: Mode[S], request: Request, workers: Workers, tell: Callable[[str], None] | None = None
+) -> Callable[[], Result]:
+    """Read every input, and give back the work that remains. `tell` hears of a changed file."""
+    if request.observe is not None:
+        from bayesian_agent.study.observing.report import observed
+        from bayesian_agent.study.observing.sources import Sources
+
+        return partial(observed, Sources.read(mode, request), workers)
+    study = plan(mode, request, workers)
+    for path, digest in _digests(study).items():
+        if tell and request.digests and digest not in request.digests:
+            tell(f"note: {path} differs from the file that made {request.config_source}")
+    if request.grade:
+        from bayesian_agent.study.grading.report import grade
+
+        return partial(grade, study)
+    return partial(run, study)
 
 
 def run(study: Study[S]) -> Result:
     mode, request = study.mode, study.request
-    if request.grade:
-        from bayesian_agent.study.grading.report import grade
-
-        return grade(study)
     check_row_count(sum(mode.row_count(condition, request) for condition in study.conditions))
     report = mode.report(study)
-    return Result(**vars(report), request=request, settings=study.settings, digests=digests(study))
+    return Result(**vars(report), request=request, settings=study.settings, digests=_digests(study))
 
 
-def digests(study: Study[S]) -> dict[str, str]:
+def _digests(study: Study[S]) -> dict[str, str]:
     """The SHA-256 of each student's file, whatever its line ends."""
     students = [each for each in study.conditions[0].agents.values() if not isinstance(each, str)]
     return {each.path: sha256(each.source.encode()).hexdigest() for each in students if each.source}
-
-
-def listing(study: Study[S]) -> list[Table]:
-    """The tables of --list."""
-    mode, first = study.mode, study.conditions[0]
-    settings, title = first.settings.described(), f"Settings in {first.preset.name}"
-    if len(study.records) > 1 and all(name in study.settings for name, _, _ in settings):
-        title = "Settings"
-        settings = [(name, spelled(study.settings.get(name, v)), why) for name, v, why in settings]
-    return [
-        Table("Agents", ("agent", "what it does"), list(mode.agents.items())),
-        Table(
-            f"{mode.preset_kind.capitalize()}s",
-            (mode.preset_kind, "what it is"),
-            [(name, preset.about) for name, preset in mode.presets.items()],
-        ),
-        Table(
-            title,
-            ("setting", "value", "meaning"),
-            [
-                (name, value if len(value) <= _LONGEST_VALUE else f"{value[:30]}...", meaning)
-                for name, value, meaning in settings
-            ],
-        ),
-        *mode.listing(study),
-    ]

@@ -37,7 +37,7 @@ def inputs(tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_work(monkeypatch):
-    monkeypatch.setattr("bayesian_agent.cli.batch.run", lambda _: pytest.fail("it began work"))
+    monkeypatch.setattr("bayesian_agent.study.run.run", lambda _: pytest.fail("it began work"))
 
 
 def link(make, source, name):

@@ -66,7 +66,7 @@ def test_error_22_is_a_closed_pipe_on_windows(monkeypatch, platform, code):
 
 
 def test_running_out_of_memory_is_one_line(cli, monkeypatch):
-    monkeypatch.setattr("bayesian_agent.cli.batch.run", lambda _: bytearray(sys.maxsize // 2))
+    monkeypatch.setattr("bayesian_agent.study.run.run", lambda _: bytearray(sys.maxsize // 2))
     ran = cli(*SHORT)
     assert (ran.code, ran.out, ran.err.count("\n")) == (1, "", 1) and "out of memory" in ran.err
 
