@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from bayesian_agent.arrays import Floats
 
 Z_95 = 1.959963984540054
-# A difference that is the same in every run has an interval of no width, so believe it only from
-# this many runs: a coin falls the same way so many times in under 5% of tries.
-LEAST_UNANIMOUS = 6
+_LEAST_UNANIMOUS = 6
 
 # Floating-point sums depend on their order, but sums of whole numbers below 2**53 do not. So a
 # value is written as digits in these units, and each digit is summed over the runs by itself.
@@ -162,6 +160,15 @@ def interval_of(row: Mapping[str, Any], name: str) -> tuple[float, float] | None
         return row[f"{name}_low"], row[f"{name}_high"]
     ci = row.get(f"{name}_ci")
     return None if ci is None else (row[name] - ci, row[name] + ci)
+
+
+def margin_of_luck(ci: Any, runs: int) -> Any:
+    """The size that a paired difference must pass to be more than luck: as a rule, its `ci`.
+
+    One that is the same in every run has an interval of no width, so believe it only from six runs:
+    a coin falls the same way so many times in under 5% of tries.
+    """
+    return np.where((ci > 0) | (runs >= _LEAST_UNANIMOUS), ci, np.inf)
 
 
 def runs_to_tell(difference: float, ci: float, runs: int) -> int | None:

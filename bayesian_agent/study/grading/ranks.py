@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
-from bayesian_agent.study.statistics import LEAST_UNANIMOUS, Tally
+from bayesian_agent.study.statistics import Tally, margin_of_luck
 
 
 def clearly_ahead(scores: Floats) -> Bools:
@@ -15,8 +15,9 @@ def clearly_ahead(scores: Floats) -> Bools:
     for student, own in enumerate(scores):
         lead = Tally.of(own - scores[student:])
         if (ci := lead.ci) is not None:
-            ci = np.where((ci > 0) | (lead.count >= LEAST_UNANIMOUS), ci, np.inf)
-            ahead[student, student:], ahead[student:, student] = lead.mean > ci, -lead.mean > ci
+            margin = margin_of_luck(ci, lead.count)
+            ahead[student, student:] = lead.mean > margin
+            ahead[student:, student] = -lead.mean > margin
     return ahead
 
 

@@ -5,13 +5,14 @@ the paired interval. No agent is left out for want of an exact value. A moral is
 the comparisons bear it out.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bayesian_agent.modes.doors.report.rows import Outcome, setting
 from bayesian_agent.modes.doors.settings import DoorsSettings
-from bayesian_agent.study.statistics import LEAST_UNANIMOUS, interval_of, runs_to_tell
+from bayesian_agent.study.statistics import interval_of, margin_of_luck, runs_to_tell
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import listed, spelled
 
@@ -92,7 +93,7 @@ def _gap(row: Row, other: Row, score: str) -> Gap:
     size = row[f"{score}_difference"] - other[f"{score}_difference"]
     # Each is paired with the baseline. Their sum is wide enough for the two against each other.
     margin = sum(each[f"{score}_difference_ci"] or 0 for each in (row, other))
-    if not margin and row["runs"] < LEAST_UNANIMOUS:
+    if margin_of_luck(margin, row["runs"]) == math.inf:
         return Gap(row, UNCLEAR)
     if abs(size) > margin:
         return Gap(row, AHEAD if size > 0 else BEHIND, size)

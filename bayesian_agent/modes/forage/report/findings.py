@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bayesian_agent.modes.forage.model.simulation import Strategy, is_oracle, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.study.statistics import LEAST_UNANIMOUS, runs_to_tell
+from bayesian_agent.study.statistics import margin_of_luck, runs_to_tell
 from bayesian_agent.study.tables import Row, digits_for, stated
 from bayesian_agent.text import counted, listed, spelled
 
@@ -69,7 +69,7 @@ def _verdict(lead: Row, figure: str, runs: int) -> str:
     if not lead["difference"] and not ci:
         return f"{first} and {second} scored the same in every run."
     gap = f"on the same luck they differ by {_stated(lead, 'difference')}"
-    if abs(lead["difference"]) > ci and (ci or runs >= LEAST_UNANIMOUS):
+    if abs(lead["difference"]) > margin_of_luck(ci, runs):
         # Where agents sit some runs out, the runs that two share can favour either.
         is_ahead = (lead["difference"] < 0) == (figure == "regret")
         return f"{first} {'beats' if is_ahead else 'loses to'} {second}: {gap}."
