@@ -38,3 +38,14 @@ def listed(names: Sequence[str], joiner: str = "and") -> str:
 def counted(count: int, noun: str) -> str:
     """`1 run`, `2,000 runs`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def some(values: Sequence[object], most: int = 6) -> str:
+    """`a, b and c`, or where there are too many, `a, b and 5 more`."""
+    more = [f"{len(values) - most:,} more"] if len(values) > most else []
+    return listed([*map(spelled, values[:most]), *more])
+
+
+def cut(text: str, most: int = 22, mark: str = "…") -> str:
+    """At most so many characters, ending in `mark` if any were lost."""
+    return text if len(text) <= most else text[: most - len(mark)] + mark

@@ -146,10 +146,6 @@ def error_bars(rows: Sequence[Row], name: str) -> Any:
     return np.nan_to_num(abs(np.array(ends, float).reshape(-1, 2).T - values))
 
 
-def cut(text: str, most: int = 22) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
 def legend(figure: FigureBase, axes: Axes) -> None:
     """Beside the plot, where it hides nothing."""
     handles, labels = axes.get_legend_handles_labels()

@@ -18,7 +18,7 @@ from bayesian_agent.study.grading.submissions import Submission, read_folder
 from bayesian_agent.study.mode import Marks, Rubric, Study
 from bayesian_agent.study.result import Result, check_row_count
 from bayesian_agent.study.tables import Row, Table, fields_of
-from bayesian_agent.text import canonical, counted, listed
+from bayesian_agent.text import canonical, counted, cut, listed
 from bayesian_agent.wording import worded
 
 if TYPE_CHECKING:
@@ -165,9 +165,7 @@ def _draw(
     from bayesian_agent.study import plots
 
     def label(row: Row) -> str:
-        student = row["student"]
-        if len(student) > _LONGEST_LABEL:
-            student = f"{student[: _LONGEST_LABEL - 1]}…"
+        student = cut(row["student"], _LONGEST_LABEL)
         if row["rank"]:
             return f"{student}  #{row['rank']}"
         return student if row["status"] == BENCHMARK else f"{student} ({row['status']})"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import FigureBase
 
-from bayesian_agent.study.plots import colour, cut, plain
+from bayesian_agent.study.plots import colour, plain
 from bayesian_agent.study.tables import Row
-from bayesian_agent.text import counted
+from bayesian_agent.text import counted, cut
 
 _MOST_NAMED, _LONGEST_NAME = 50, 20
 

@@ -27,7 +27,7 @@ from bayesian_agent.study.observing.spreadsheets import (
 from bayesian_agent.study.plan import plan
 from bayesian_agent.study.play_files import Play, choices_in, is_play, read_play
 from bayesian_agent.study.tables import Row
-from bayesian_agent.text import canonical, counted, listed
+from bayesian_agent.text import canonical, counted, listed, some
 from bayesian_agent.wording import worded
 
 MOST_FILES = 10_000
@@ -237,8 +237,7 @@ class Sources:
 
     def _note(self, what: str, names: Sequence[str]) -> None:
         if names:
-            more = [f"{len(names) - 5:,} more"] if names[5:] else []
-            self.notes.append(f"{what}: {listed([*names[:5], *more])}.")
+            self.notes.append(f"{what}: {some(names, 5)}.")
 
 
 def _refuse_pointless(request: Request) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bayesian_agent.modes.doors.report.rows import Outcome, setting
 from bayesian_agent.study.tables import Row, Table, column
-from bayesian_agent.text import counted, spelled
+from bayesian_agent.text import counted, cut, spelled
 
 _HELD = (
     *("hints", "signals", "p_correct", "sensors", "p_switch", "prior_left"),
@@ -102,5 +102,4 @@ def _table(title: str, outcome: Outcome, rows: Sequence[Row], shown: Columns) ->
 
 
 def _short(value: object) -> str:
-    text = spelled(value)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}..."
+    return cut(spelled(value), _LONGEST_VALUE, "...")

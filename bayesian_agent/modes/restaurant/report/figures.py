@@ -15,6 +15,7 @@ from bayesian_agent.modes.restaurant.report.findings import brief
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
 from bayesian_agent.modes.restaurant.report.rows import steps
 from bayesian_agent.study import plots
+from bayesian_agent.text import cut
 
 _MOST_PANELS = 12
 _MOST_LINES = 4  # paths on one map
@@ -109,7 +110,7 @@ def likely_routes(simulations: Sequence[Simulation], figure: FigureBase) -> None
     for each, tile in zip(simulations, tiles, strict=True):
         town = each.condition.settings.town
         paths = [
-            (f"{plots.cut(route.moves)}  {route.probability:.3g}", list(town.follow(route.moves)))
+            (f"{cut(route.moves)}  {route.probability:.3g}", list(town.follow(route.moves)))
             for route in each.runs.routes[:_MOST_LINES]
         ]
         _draw_town(tile, town, paths, [town.closed])
@@ -154,7 +155,7 @@ def true_values(recoveries: Sequence[Recovery], figure: FigureBase) -> None:
         axes.set_xlim(left=0)
         lines |= dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
         if len(truths := {each.answers.get(name) for each in recoveries} - {None}) == 1:
-            axes.set_title(plots.plain(f"{plots.cut(name)} = {brief(*truths)}"), fontsize=13)
+            axes.set_title(plots.plain(f"{cut(name)} = {brief(*truths)}"), fontsize=13)
     if len(lines) > 1:
         figure.legend(
             list(lines.values())[:20], list(lines)[:20], loc="outside right center", fontsize=11
@@ -183,7 +184,7 @@ def _beside_town(figure: FigureBase, analysis: Analysis, x_label: str = "") -> d
     _title(figure, analysis.condition.settings.title or analysis.condition.preset.name)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 2.6])[0]
     walks = analysis.condition.settings.walks
-    paths = [(plots.cut(str(each), 28), each.turns) for each in walks]
+    paths = [(cut(str(each), 28), each.turns) for each in walks]
     _draw_town(left, analysis.model.town, paths, [each.closed for each in walks])
     return _panels(right, _shown(analysis), x_label)
 
@@ -200,7 +201,7 @@ def _panels(
     panels = {}
     for number, name in enumerate(names):
         axes = panels[name] = figure.add_subplot(math.ceil(len(names) / across), across, number + 1)
-        axes.set_title(plots.plain(plots.cut(name)), fontsize=13)
+        axes.set_title(plots.plain(cut(name)), fontsize=13)
         axes.set(ylim=(-0.03, 1.05), yticks=[0, 0.5, 1])
         axes.tick_params(labelsize=11)
     hidden = (
@@ -243,4 +244,4 @@ def _draw_town(
 
 
 def _title(figure: FigureBase, text: str) -> None:
-    figure.suptitle(plots.plain(plots.cut(text, 80)))
+    figure.suptitle(plots.plain(cut(text, 80)))

@@ -1,11 +1,11 @@
 """What a posterior says, in words. Each sentence claims only what its figures show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from bayesian_agent.modes.restaurant.model.inference import Posterior
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
-from bayesian_agent.text import counted, listed, spelled
+from bayesian_agent.text import counted, listed, some, spelled
 
 NO_CHOICE = "No choice has been seen, so the posterior is the prior."
 _MEANINGS = {
@@ -108,9 +108,3 @@ def percent(probability: float) -> str:
 def brief(value: Any) -> str:
     """A value in few characters, for a label."""
     return f"{value:.4g}" if isinstance(value, float) else spelled(value)
-
-
-def some(values: Sequence[Any], most: int = 6) -> str:
-    """`a, b and c`, cut short if there are many."""
-    names = [spelled(value) for value in values]
-    return listed(names if len(names) <= most else [*names[:most], f"{len(names) - most} more"])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from bayesian_agent.modes.restaurant.model.town import WORDS
-from bayesian_agent.modes.restaurant.report.findings import some
 from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
 from bayesian_agent.modes.restaurant.report.rows import (
     belief_rows,
@@ -13,7 +12,7 @@ from bayesian_agent.modes.restaurant.report.rows import (
     steps,
 )
 from bayesian_agent.study.tables import Table, cell
-from bayesian_agent.text import spelled
+from bayesian_agent.text import some, spelled
 
 _MOST_PATHS = 8  # for each walker
 
