@@ -9,7 +9,8 @@ import numpy as np
 
 from bayesian_agent.errors import UserError, check_memory
 from bayesian_agent.observer import Choices, Verdict
-from bayesian_agent.study.observing.sources import Game, Sitting
+from bayesian_agent.study.observing.games import Game
+from bayesian_agent.study.observing.sources import Sitting
 from bayesian_agent.study.workers import Job, Workers
 
 MOST_PLAYERS = 20_000

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from bayesian_agent.observer import Verdict
+from bayesian_agent.study.observing.games import Game
 from bayesian_agent.study.observing.measure import Observed, by_game, weigh
-from bayesian_agent.study.observing.sources import Game, Sources
+from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.tables import Row, Table, fields_of
 from bayesian_agent.study.workers import Workers

@@ -1,49 +1,34 @@
 """Who played what: from a table of choices, a saved play, or a folder of them."""
 
 import os
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bayesian_agent.errors import UserError
-from bayesian_agent.observer import ChoiceModel, Choices, Column
+from bayesian_agent.observer import Choices, Column
 from bayesian_agent.played import Played
 from bayesian_agent.reading import read_json
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Mode, Observing
+from bayesian_agent.study.observing.games import Game, Games
 from bayesian_agent.study.observing.spreadsheets import (
     LARGEST_FILE,
     MOST_ROWS,
     ORDER,
-    Spreadsheet,
     check_order,
     read_spreadsheet,
 )
-from bayesian_agent.study.plan import plan
 from bayesian_agent.study.play_files import Play, choices_in, is_play, read_play
-from bayesian_agent.study.tables import Row
-from bayesian_agent.text import canonical, counted, listed, some
+from bayesian_agent.text import counted, listed, some
 from bayesian_agent.wording import worded
 
 MOST_FILES = 10_000
-MOST_GAMES = 200
-
 _PLAYER = Column(("player", "agent", "subject", "participant"))
 _TABLES, _PLAYS = (".csv", ".tsv"), (".json",)
-
-
-@dataclass(frozen=True, eq=False)
-class Game:
-    """The settings under which some choices were made."""
-
-    preset: str
-    settings: Row
-    model: ChoiceModel
 
 
 class Sitting(NamedTuple):
@@ -59,9 +44,9 @@ class Sources:
     mode: Mode[Any]
     observing: Observing[Any]
     request: Request
+    _games: Games
     sittings: list[Sitting] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on what was left out, or put together
-    _games: dict[str, Game] = field(default_factory=dict)
     _names: dict[str, str] = field(default_factory=dict)
     _files: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _choices: int = 0
@@ -71,7 +56,7 @@ class Sources:
         if mode.observing is None:
             raise UserError(worded(f"--observe is not for {request.mode}"))
         _refuse_pointless(request)
-        sources = cls(mode, mode.observing, request)
+        sources = cls(mode, mode.observing, request, Games(mode, mode.observing, request))
         root = Path(os.path.expanduser(request.observe or ""))
         plays = {}
         for path in sources._files_in(root):
@@ -121,7 +106,9 @@ class Sources:
         for row, typed in enumerate(sheet.columns["player"]):
             told = tuple(sheet.columns[name][row] for name in about_game)
             if told not in games:
-                games[told] = self._table_game(dict(zip(about_game, told, strict=True)), sheet, row)
+                games[told] = self._games.of_row(
+                    dict(zip(about_game, told, strict=True)), sheet, row
+                )
             groups[self._name(typed), games[told]].append(row)
         names = [column.names[0] for column in observing.columns]
         for (player, game), rows in groups.items():
@@ -129,30 +116,6 @@ class Sources:
             columns = {name: [sheet.columns[name][row] for row in rows] for name in names}
             lines = [sheet.lines[row] for row in rows]
             self._add(player, game, Choices(f"{path}, line", lines, columns, [True] * len(rows)))
-
-    def _table_game(self, told: Mapping[str, str], sheet: Spreadsheet, row: int) -> Game:
-        """The options have the last word, then the table's own columns, then the defaults."""
-        mode, request, observing = self.mode, self.request, self.observing
-        preset, named = request.preset, told.get(mode.preset_kind, "")
-        if preset is None and named and named in mode.presets:
-            preset = named
-        elif preset is None and named and observing.preset is None:
-            option = worded(f"--{mode.preset_kind}")
-            sheet.refuse(row, f"'{named[:40]}' is not built in, so give its file with {option}")
-        swept = {name: told[name] for name in observing.swept if told.get(name)}
-        if told.get("swept") in observing.swept:
-            swept[told["swept"]] = told.get("value", "")
-        is_set = set(map(canonical, request.changes))
-        changes = {name: _decimal(text) for name, text in swept.items() if name not in is_set}
-        asked = replace(
-            request, preset=preset or observing.preset, changes={**changes, **request.changes}
-        )
-        try:
-            return self._game(asked)
-        except UserError as error:
-            if not changes:
-                raise
-            sheet.refuse(row, f"with {listed([f'{n}={v}' for n, v in changes.items()])}: {error}")
 
     def _of_this_mode(self, plays: Mapping[Path, Play]) -> dict[Path, Play]:
         own = {path: play for path, play in plays.items() if play.request.mode == self.request.mode}
@@ -182,18 +145,7 @@ class Sources:
         return dict(sorted(kept.items()))
 
     def _add_play(self, player: str, play: Play) -> None:
-        source, kind = play.request.config_source, self.mode.preset_kind
-        if canonical(self.request.preset or "") not in ("", canonical(play.request.preset or "")):
-            raise UserError(
-                f"{source} holds its own {kind}, so " + worded(f"--{kind} cannot replace it")
-            )
-        built_in = tuple(agent for agent in play.request.agents if agent in self.mode.agents)
-        changes = {**play.request.changes, **self.request.changes}
-        asked = replace(play.request, agents=built_in, changes=changes)
-        try:
-            game = self._game(asked)
-        except UserError as error:
-            raise UserError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
+        source, game = play.request.config_source, self._games.of_play(play.request)
         choices = choices_in(play.played, self.observing.columns, source)
         if not any(choices.counted):
             self._note("Left out, as it has no choice to weigh", [source])
@@ -201,25 +153,6 @@ class Sources:
         if again := sum(answer.taken_back for answer in play.played.answers):
             self.notes.append(f"{player} made {counted(again, 'choice')} again after an undo.")
         self._add(self._name(player), game, choices)
-
-    def _game(self, asked: Request) -> Game:
-        key = repr((asked.preset, asked.changes, asked.config))
-        if key not in self._games:
-            if len(self._games) == MOST_GAMES:
-                raise UserError(f"these choices pass the limit of {MOST_GAMES} different games")
-            mode, observing = self.mode, self.observing
-            # As on the screen, there is one condition. Which settings matter is checked below.
-            unchecked = frozenset(map(canonical, asked.changes))
-            study = plan(mode, replace(asked, live=True, inherited=unchecked))
-            [condition] = study.conditions
-            for typed in self.request.changes:
-                name = mode.setting_name(typed, worded("--set"), condition.preset, study.request)
-                is_read = any(fnmatchcase(name, pattern) for pattern in observing.reads)
-                if not is_read and canonical(typed) not in self.request.inherited:
-                    raise UserError(f"'{typed}' " + worded("has no effect with --observe"))
-            model = observing.model(condition.settings)
-            self._games[key] = Game(condition.preset.name, study.settings, model)
-        return self._games[key]
 
     def _add(self, player: str, game: Game, choices: Choices) -> None:
         self._choices += len(choices)
@@ -252,8 +185,3 @@ def _refuse_pointless(request: Request) -> None:
     }
     if pointless := [option for option, is_given in given.items() if is_given]:
         raise UserError(worded("--observe does not go with ") + listed(pointless, "or"))
-
-
-def _decimal(text: str) -> str:
-    """With a point for a decimal comma. A list such as `0.9,0.6` stays as it is."""
-    return text.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", text) else text

@@ -1,0 +1,100 @@
+"""Which game some choices were made in: its settings, and the model of its players."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.observer import ChoiceModel
+from bayesian_agent.request import Request
+from bayesian_agent.study.mode import Mode, Observing
+from bayesian_agent.study.observing.spreadsheets import (
+    Spreadsheet,
+)
+from bayesian_agent.study.plan import plan
+from bayesian_agent.study.tables import Row
+from bayesian_agent.text import canonical, listed
+from bayesian_agent.wording import worded
+
+MOST_GAMES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """The settings under which some choices were made."""
+
+    preset: str
+    settings: Row
+    model: ChoiceModel
+
+
+class Games:
+    """Those of one request. Choices that were made under the same settings share a Game."""
+
+    def __init__(self, mode: Mode[Any], observing: Observing[Any], request: Request) -> None:
+        self.mode, self.observing, self.request = mode, observing, request
+        self._games: dict[str, Game] = {}
+
+    def of_row(self, told: Mapping[str, str], sheet: Spreadsheet, row: int) -> Game:
+        """The options have the last word, then the table's own columns, then the defaults."""
+        mode, request, observing = self.mode, self.request, self.observing
+        preset, named = request.preset, told.get(mode.preset_kind, "")
+        if preset is None and named and named in mode.presets:
+            preset = named
+        elif preset is None and named and observing.preset is None:
+            option = worded(f"--{mode.preset_kind}")
+            sheet.refuse(row, f"'{named[:40]}' is not built in, so give its file with {option}")
+        swept = {name: told[name] for name in observing.swept if told.get(name)}
+        if told.get("swept") in observing.swept:
+            swept[told["swept"]] = told.get("value", "")
+        is_set = set(map(canonical, request.changes))
+        changes = {name: _decimal(text) for name, text in swept.items() if name not in is_set}
+        asked = replace(
+            request, preset=preset or observing.preset, changes={**changes, **request.changes}
+        )
+        try:
+            return self._game(asked)
+        except UserError as error:
+            if not changes:
+                raise
+            sheet.refuse(row, f"with {listed([f'{n}={v}' for n, v in changes.items()])}: {error}")
+
+    def of_play(self, saved: Request) -> Game:
+        source, kind = saved.config_source, self.mode.preset_kind
+        if canonical(self.request.preset or "") not in ("", canonical(saved.preset or "")):
+            raise UserError(
+                f"{source} holds its own {kind}, so " + worded(f"--{kind} cannot replace it")
+            )
+        built_in = tuple(agent for agent in saved.agents if agent in self.mode.agents)
+        changes = {**saved.changes, **self.request.changes}
+        asked = replace(saved, agents=built_in, changes=changes)
+        try:
+            return self._game(asked)
+        except UserError as error:
+            raise UserError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
+
+    def _game(self, asked: Request) -> Game:
+        key = repr((asked.preset, asked.changes, asked.config))
+        if key not in self._games:
+            if len(self._games) == MOST_GAMES:
+                raise UserError(f"these choices pass the limit of {MOST_GAMES} different games")
+            mode, observing = self.mode, self.observing
+            # As on the screen, there is one condition. Which settings matter is checked below.
+            unchecked = frozenset(map(canonical, asked.changes))
+            study = plan(mode, replace(asked, live=True, inherited=unchecked))
+            [condition] = study.conditions
+            for typed in self.request.changes:
+                name = mode.setting_name(typed, worded("--set"), condition.preset, study.request)
+                is_read = any(fnmatchcase(name, pattern) for pattern in observing.reads)
+                if not is_read and canonical(typed) not in self.request.inherited:
+                    raise UserError(f"'{typed}' " + worded("has no effect with --observe"))
+            model = observing.model(condition.settings)
+            self._games[key] = Game(condition.preset.name, study.settings, model)
+        return self._games[key]
+
+
+def _decimal(text: str) -> str:
+    """With a point for a decimal comma. A list such as `0.9,0.6` stays as it is."""
+    return text.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", text) else text
