@@ -4,7 +4,7 @@ import pytest
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.study.grading import submissions
-from bayesian_agent.study.grading.finding import find_agent
+from bayesian_agent.study.grading.discovery import find_agent
 from bayesian_agent.study.grading.outcome import Ungradable
 from bayesian_agent.study.grading.submissions import read_folder
 from tests.grading.homework import agent, write

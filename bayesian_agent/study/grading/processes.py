@@ -1,4 +1,4 @@
-"""Giving each student a turn: a copy of their files, and a process under a warden.
+"""Giving each student a turn: a copy of their files, and a process under a supervisor.
 
 These are plain new Pythons, not `multiprocessing`'s, so a script needs no `__main__` guard.
 """
@@ -18,8 +18,8 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from bayesian_agent.errors import MEMORY_LIMIT, Failed
-from bayesian_agent.study.grading import player, warden
-from bayesian_agent.study.grading.finding import Found, find_agent
+from bayesian_agent.study.grading import supervisor, worker
+from bayesian_agent.study.grading.discovery import Found, find_agent
 from bayesian_agent.study.grading.outcome import Outcome, Ungradable
 from bayesian_agent.study.grading.submissions import Submission
 from bayesian_agent.study.mode import Marks, Study
@@ -30,7 +30,7 @@ _LONGEST_MESSAGE = 500
 _PYTHON = (sys.executable, "-P")  # which does not import from the working folder
 _PLAY = (
     "import pathlib, sys; sys.path.insert(0, sys.argv.pop());"
-    f"from {player.__name__} import main; main(pathlib.Path(sys.argv.pop()))"
+    f"from {worker.__name__} import main; main(pathlib.Path(sys.argv.pop()))"
 )
 _ENVIRONMENT = {
     "MPLBACKEND": "agg",  # plt.show() returns
@@ -69,15 +69,15 @@ def _turn(study: Study[Any], submission: Submission) -> Iterator[Outcome | None]
         folder = Path(name).resolve()
         try:
             found = find_agent(submission, arguments)
-            submission.copy_to(folder / player.COPY)
+            submission.copy_to(folder / worker.COPY)
         except Ungradable as fault:
             outcome = fault.outcome
         except OSError as error:
             outcome = Outcome("unreadable", f"{error.filename}: {error.strerror}")
         else:
-            (folder / player.TASK).write_bytes(pickle.dumps((_bare(study), found.file, found.name)))
+            (folder / worker.TASK).write_bytes(pickle.dumps((_bare(study), found.file, found.name)))
             seconds = study.conditions[0].settings.time_limit
-            command = [*_PYTHON, "-c", _PLAY, str(folder), str(player.HOME)]
+            command = [*_PYTHON, "-c", _PLAY, str(folder), str(worker.HOME)]
             with guarded(command, folder, seconds, MEMORY_LIMIT) as process:
                 while process.poll() is None:
                     yield None
@@ -96,18 +96,18 @@ def _bare(study: Study[Any]) -> Study[Any]:
 def guarded(
     command: Sequence[str], folder: Path, seconds: float, most_bytes: int
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """The warden of a command. On leaving this, nothing that the command started is running."""
+    """The supervisor of a command. On leaving this, nothing that the command started is running."""
     temporary = folder / "tmp"
     temporary.mkdir()
     with (
         TemporaryFile() as log,  # in the folder, it would stop Windows from deleting that
         subprocess.Popen(  # type: ignore[call-overload]
-            [*_PYTHON, warden.__file__, str(folder), str(seconds), str(most_bytes), *command],
+            [*_PYTHON, supervisor.__file__, str(folder), str(seconds), str(most_bytes), *command],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
             env=os.environ | _ENVIRONMENT | {"TMPDIR": str(temporary)},
-            **warden.apart(),
+            **supervisor.apart(),
         ) as process,
     ):
         try:
@@ -121,16 +121,16 @@ def guarded(
 
 
 def _outcome(folder: Path, found: Found, seconds: float) -> Outcome:
-    if answer := _read(folder / player.ANSWER):
+    if answer := _read(folder / worker.ANSWER):
         status, message, marks = answer
         return Outcome(status, message, marks and Marks(*marks))
-    if (folder / _LOG).exists() and not (folder / warden.STARTED).exists():
+    if (folder / _LOG).exists() and not (folder / supervisor.STARTED).exists():
         last_line = (folder / _LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
         raise Failed(f"a process for a student could not start, so there are no marks: {last_line}")
-    ending, code = _read(folder / warden.VERDICT) or (None, None)
-    stack = folder / warden.STACK
+    ending, code = _read(folder / supervisor.ENDING) or (None, None)
+    stack = folder / supervisor.STACK
     dump = stack.read_text("ascii", "replace") if stack.exists() else ""
-    place = _last_place(dump, folder / player.COPY) or folder / player.COPY / found.file
+    place = _last_place(dump, folder / worker.COPY) or folder / worker.COPY / found.file
     if ending == "timeout":
         return Outcome(ending, f"{place}: still running after time_limit={seconds:g} s")
     if ending == "out of memory":
@@ -164,6 +164,6 @@ def _in_their_terms(
     """With the names of their own files in place of the copies'."""
     message = outcome.message
     for file in submission.files:
-        message = message.replace(str(folder / player.COPY / file), submission.shown(file))
+        message = message.replace(str(folder / worker.COPY / file), submission.shown(file))
     message = message.replace(str(folder), "...")[:_LONGEST_MESSAGE]
     return outcome._replace(message="; ".join(filter(None, [message, found.note])))

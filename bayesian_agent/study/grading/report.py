@@ -11,10 +11,10 @@ import numpy as np
 
 from bayesian_agent.errors import UserError, check_memory
 from bayesian_agent.study.grading.outcome import Ungradable
-from bayesian_agent.study.grading.player import marks_of
 from bayesian_agent.study.grading.processes import play_all
 from bayesian_agent.study.grading.ranks import clearly_ahead, shared_ranks
 from bayesian_agent.study.grading.submissions import Submission, read_folder
+from bayesian_agent.study.grading.worker import marks_of
 from bayesian_agent.study.mode import Marks, Rubric, Study
 from bayesian_agent.study.result import Result, check_row_count
 from bayesian_agent.study.tables import Row, Table, fields_of

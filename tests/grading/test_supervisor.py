@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from bayesian_agent.study.grading import warden
+from bayesian_agent.study.grading import supervisor
 from bayesian_agent.study.grading.processes import guarded
 
 # It starts a process outside its own group, says who they both are, and then does as told.
@@ -36,7 +36,7 @@ def until(condition):
 
 
 def pids(folder):
-    until((folder / warden.STARTED).exists)
+    until((folder / supervisor.STARTED).exists)
     return [int(pid) for pid in (folder / "pids").read_text().split()]
 
 
@@ -52,7 +52,7 @@ def pids(folder):
 def test_each_ending_leaves_no_process(tmp_path, then, seconds, ending):
     with guarded(command(tmp_path, then), tmp_path, seconds, 9 * 10**7) as process:
         process.wait(60)
-    assert json.loads((tmp_path / warden.VERDICT).read_text())[0] == ending
+    assert json.loads((tmp_path / supervisor.ENDING).read_text())[0] == ending
     assert not any(map(psutil.pid_exists, pids(tmp_path)))
 
 
@@ -70,7 +70,7 @@ def test_a_killed_grader_leaves_no_process_and_no_copy(tmp_path):
     folder = tmp_path / "turn"
     folder.mkdir()
     grader = "import subprocess as s, sys; p = s.Popen(sys.argv[1:], stdin=s.PIPE); input()"
-    watched = [warden.__file__, folder, "300", "1e9", *command(folder, "x = 9; x**x**x**x")]
+    watched = [supervisor.__file__, folder, "300", "1e9", *command(folder, "x = 9; x**x**x**x")]
     words = [sys.executable, "-S", "-c", grader, sys.executable, "-P", *watched]
     with subprocess.Popen(words, stdin=subprocess.PIPE) as process:
         started = pids(folder)
@@ -95,9 +95,9 @@ def test_waiting_for_a_processor_is_free_but_sleeping_is_not(
     monkeypatch, platform, status, computed, charge
 ):
     process = psutil.Process()
-    monkeypatch.setattr(warden, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(supervisor, "sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(process, "status", lambda: status)
     monkeypatch.setattr(psutil.Process, "oneshot", lambda _: memoryview(b""))
     monkeypatch.setattr(process, "cpu_times", lambda: (2.0, 1.0 + computed))
-    family = SimpleNamespace(seconds={process: 3.0}, members=lambda: [process])
-    assert warden.Family.look(family)[0] == pytest.approx(charge)
+    tree = SimpleNamespace(seconds={process: 3.0}, members=lambda: [process])
+    assert supervisor.ProcessTree.look(tree)[0] == pytest.approx(charge)

@@ -1,6 +1,6 @@
 """Runs a command under limits, and then ends every process that it started.
 
-    python warden.py FOLDER SECONDS BYTES COMMAND...
+    python supervisor.py FOLDER SECONDS BYTES COMMAND...
 
 This is a small process of its own, so that it works whatever the command does, and still clears up
 when the grader is killed: its stdin is a pipe from the grader, and closes when that ends.
@@ -22,13 +22,13 @@ from threading import Thread
 import psutil
 
 STARTED = "started"  # the command makes this when the clock should start
-OVERDUE = "overdue"  # the warden makes this when time is up,
+OVERDUE = "overdue"  # the supervisor makes this when time is up,
 STACK = "stack"  # and waits a moment for the command to write here where it is
-VERDICT = "verdict"  # ["timeout" or "out of memory" or "ended", the exit code]
+ENDING = "ending"  # ["timeout" or "out of memory" or "ended", the exit code]
 
 _INTERVAL = 0.1
 _IDLE = 0.005  # seconds of computing in an interval: macOS counts even what a sleeper uses
-_LAST_WORDS = 10  # intervals
+_TRIES = 10  # at ending the processes, or at hearing where they are
 
 
 def apart() -> dict[str, object]:
@@ -38,7 +38,7 @@ def apart() -> dict[str, object]:
     return {"start_new_session": True}
 
 
-class Family:
+class ProcessTree:
     """A command's process and all its descendants."""
 
     def __init__(self, command: list[str]) -> None:
@@ -76,7 +76,7 @@ class Family:
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self.first.pid, signal.SIGKILL)
-        for _ in range(_LAST_WORDS):  # one may start another as it dies
+        for _ in range(_TRIES):  # one may start another as it dies
             for each in members:
                 with suppress(psutil.Error):
                     each.kill()
@@ -101,45 +101,45 @@ def _keep_descendants() -> None:
         kernel.AssignProcessToJobObject(job, handle(-1))  # -1 is this process
 
 
-def watch(family: Family, folder: Path, seconds: float, most_bytes: float) -> str | None:
+def watch(tree: ProcessTree, folder: Path, seconds: float, most_bytes: float) -> str | None:
     """Why the command must stop, or None if the grader has gone."""
     grader = Thread(target=os.read, args=(0, 1), daemon=True)
     grader.start()
     is_timed = False
     while grader.is_alive():
         with suppress(subprocess.TimeoutExpired):
-            family.first.wait(_INTERVAL)
+            tree.first.wait(_INTERVAL)
             return "ended"
-        charge, memory = family.look()
+        charge, memory = tree.look()
         seconds -= charge if is_timed else 0
         is_timed = is_timed or (folder / STARTED).exists()
         if memory > most_bytes:
             return "out of memory"
         if seconds < 0:
-            _ask_where(family, folder)
+            _ask_where(tree, folder)
             return "timeout"
     return None
 
 
-def _ask_where(family: Family, folder: Path) -> None:
+def _ask_where(tree: ProcessTree, folder: Path) -> None:
     (folder / OVERDUE).touch()
     if sys.platform != "win32":  # a signal is heard even within one long operation
-        family.first.send_signal(signal.SIGUSR1)
-    for _ in range(_LAST_WORDS):
+        tree.first.send_signal(signal.SIGUSR1)
+    for _ in range(_TRIES):
         time.sleep(_INTERVAL)
-        if family.first.poll() is not None or os.path.getsize(folder / STACK):
+        if tree.first.poll() is not None or os.path.getsize(folder / STACK):
             return
 
 
 def main(folder: Path, seconds: float, most_bytes: float, command: list[str]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     (folder / STACK).touch()
-    family, ending = Family(command), None
+    tree, ending = ProcessTree(command), None
     try:
-        ending = watch(family, folder, seconds, most_bytes)
-        (folder / VERDICT).write_text(json.dumps([ending, family.first.returncode]))
+        ending = watch(tree, folder, seconds, most_bytes)
+        (folder / ENDING).write_text(json.dumps([ending, tree.first.returncode]))
     finally:
-        family.end()
+        tree.end()
     if ending is None:
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -22,7 +22,7 @@ import numpy as np
 from bayesian_agent.errors import MEMORY_LIMIT, UserError, blame
 from bayesian_agent.students import Student
 from bayesian_agent.study.grading.outcome import Outcome, Status
-from bayesian_agent.study.grading.warden import OVERDUE, STACK, STARTED
+from bayesian_agent.study.grading.supervisor import OVERDUE, STACK, STARTED
 from bayesian_agent.study.mode import Marks, Study
 from bayesian_agent.study.workers import Workers
 
@@ -93,7 +93,7 @@ def _let_them_import(copy: Path) -> None:
 
 
 def _set_limits() -> None:
-    """The warden looks only now and then. These act at once, with an error that has a line."""
+    """The supervisor looks only now and then. These act at once, with an error that has a line."""
     if sys.platform != "win32":
         import resource
 
@@ -107,7 +107,7 @@ def _set_limits() -> None:
 
 
 def _tell_where_it_stops(folder: Path) -> None:
-    """Write the stack on a crash, on `os._exit`, and when the warden says that time is up."""
+    """Write the stack on a crash, on `os._exit`, and when the supervisor says that time is up."""
     stack = os.open(folder / STACK, os.O_WRONLY | os.O_APPEND)
     faulthandler.enable(stack)
 
