@@ -276,4 +276,4 @@ def test_the_lesson_reveals_the_bars_of_the_classs_own_play():
     assert "kind of learner" not in "".join(picture(app))
     press(app, "pagedown")
     assert "After 3 choices" in "".join(picture(app))
-    assert "The bonus of ucb is 2 sds, and we infer 2.0." in app.presenter.slides[6].answer
+    assert "its real bonus is 2, and we infer 2.0." in app.presenter.slides[6].answer
