@@ -5,79 +5,27 @@ A selector gives each option a score, and the highest is taken:
     scores = selector.score(options, draws)          # (options, runs)
     choice = argmax(scores - costs, draws, selector.epsilon)
 
-`options.py` says what a selector can ask, and `choice.py` takes the highest.
+`options.py` says what a selector can ask, and `choice.py` takes the highest. `selector_base.py`
+explains the attributes that are set beside each `score`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.beliefs import Belief, Payoffs
+from bayesian_agent.beliefs import Payoffs
 from bayesian_agent.beliefs.categorical import log_total
-from bayesian_agent.choice import argmax, argmax_chances
+from bayesian_agent.choice import argmax_chances
 from bayesian_agent.draws import Draws
-from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.gittins import sds_above_mean
 from bayesian_agent.options import Options
-from bayesian_agent.own_problem import OwnOptions
-from bayesian_agent.settings import Given, Probability, Settings, Size
-from bayesian_agent.wording import worded
+from bayesian_agent.selector_base import Selector as Selector
+from bayesian_agent.settings import Probability, Settings, Size
 
 _NEARLY_ZERO = 1e-30
-
-
-@dataclass(frozen=True, kw_only=True)
-class Selector:
-    """To write one, give it a `score`. It then works in every mode."""
-
-    epsilon: float = 0.0  # the probability of ignoring the scores, and taking any option
-
-    about: ClassVar[str] = "a selector"
-    verb: ClassVar[str] = "scored"  # for the screen, as in "drew +3.1"
-    setting: ClassVar[str | None] = None  # the one that holds its parameter
-    # Two promises that a selector may make about its score. Neither is needed.
-    separable: ClassVar[bool] = False  # no option's looks at another's, so a mode may skip some
-    deterministic: ClassVar[bool] = False  # it never uses `draws`, so its chances are known
-
-    def __init_subclass__(cls) -> None:
-        """What was promised of a parent's score says nothing of a new one."""
-        if "score" in vars(cls):
-            for promise in {"separable", "deterministic", "chances"} - vars(cls).keys():
-                setattr(cls, promise, vars(Selector)[promise])
-
-    def score(self, options: Options, draws: Draws) -> Floats:
-        """What each option is taken to be worth. `draws` has a source for each."""
-        raise NotImplementedError
-
-    def choose(
-        self,
-        belief: Belief,
-        rng: "np.random.Generator",
-        *,
-        count: Sequence[int] | None = None,
-        earned: Sequence[float] | None = None,
-        steps_left: int | None = None,
-    ) -> int:
-        """The option to take in a problem of your own. `belief` has an entry for each.
-
-        Some selectors also need each option's tries and total reward, or the choices left.
-        """
-        options = OwnOptions(belief, count, earned, steps_left)
-        draws = Draws.of(rng, (1,))
-        scores = self.score(options, draws.each(len(options.mean))) + np.zeros(options.mean.shape)
-        if np.isnan(scores).any():
-            raise UserError(f"{type(self).__name__} cannot score this belief: {belief}")
-        return int(argmax(scores, draws, self.epsilon).option[0])
-
-    def chances(self, options: Options, tolerance: float = 0) -> Floats | None:
-        """How often each option has the highest score, or None if that is not known exactly."""
-        if not self.deterministic:
-            return None
-        return argmax_chances(self.score(options, Draws(np.zeros(1, np.uint64))), tolerance)
 
 
 @dataclass(frozen=True)
@@ -217,46 +165,3 @@ SELECTORS: dict[str, Callable[[SelectorSettings], Selector]] = {
     "bayes_ucb": lambda settings: BayesUCB(),
     "gittins": lambda settings: Gittins(),
 }
-
-
-def selector_named(name: object, settings: SelectorSettings | None = None) -> Selector | None:
-    """The selector that an agent's name stands for, or None if it is another kind of agent.
-
-    A name such as `ucb=1` gives the selector's one parameter, in place of the setting.
-    """
-    kind, equals, value = name.partition("=") if isinstance(name, str) else ("", "", "")
-    if not (build := SELECTORS.get(kind)):
-        return None
-    settings = settings or SelectorSettings.model_construct()
-    if equals and (setting := build(settings).setting):
-        own = type(settings).read({setting: Given(value, worded(f"--agent {kind}"))})
-        settings = settings.model_copy(update={setting: getattr(own, setting)})
-    return build(settings)
-
-
-def agent_name(typed: str, known: Iterable[str]) -> str:
-    """The known spelling of a built-in agent, with any parameter as it was typed."""
-    typed_name, equals, value = typed.partition("=")
-    name = match_name(typed_name, known, "agent", worded("--agent"))
-    if not equals:
-        return name
-    label = f"{name}={value.strip()}"
-    if not (selector := selector_named(label)) or not selector.setting:
-        raise UserError(worded("--agent: ") + f"{name} has no parameter. Drop '={value[:40]}'.")
-    return label
-
-
-def registered() -> dict[str, Selector]:
-    """Every selector by name, at the default settings."""
-    return {name: selector for name in SELECTORS if (selector := selector_named(name))}
-
-
-def unused_by(agents: Iterable[object]) -> dict[str, str]:
-    """The selectors' settings that none of these agents reads, and why."""
-    plain = [agent for agent in agents if isinstance(agent, str) and "=" not in agent]
-    read = {selector.setting for selector in map(selector_named, plain) if selector}
-    return {
-        selector.setting: worded(f"it is for --agent {name}") + ", with no parameter of its own"
-        for name, selector in registered().items()
-        if selector.setting and selector.setting not in read
-    }

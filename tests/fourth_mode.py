@@ -10,7 +10,8 @@ from bayesian_agent.choice import argmax
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import simulate
 from bayesian_agent.options import Options
-from bayesian_agent.selectors import SelectorSettings, registered, selector_named
+from bayesian_agent.selector_names import registered, selector_named
+from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.settings import Probability, Runs
 from bayesian_agent.study.mode import Mode, Preset
 from bayesian_agent.study.result import Report

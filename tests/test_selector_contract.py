@@ -8,7 +8,8 @@ import pytest
 import bayesian_agent as ba
 from bayesian_agent.api import open_show
 from bayesian_agent.request import Request
-from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Softmax, selector_named
+from bayesian_agent.selector_names import selector_named
+from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Softmax
 from bayesian_agent.ui.canvas import Canvas
 
 

@@ -13,7 +13,7 @@ from bayesian_agent.lessons.form import Lesson, Scene, View, within
 from bayesian_agent.lessons.quoting import filled
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
-from bayesian_agent.selectors import agent_name
+from bayesian_agent.selector_names import agent_name
 from bayesian_agent.text import counted
 from bayesian_agent.ui.learner import Learner
 from bayesian_agent.ui.player import FURTHEST, Player

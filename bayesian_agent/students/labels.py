@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from bayesian_agent.errors import UserError
-from bayesian_agent.selectors import agent_name
+from bayesian_agent.selector_names import agent_name
 from bayesian_agent.students.student import Student
 from bayesian_agent.wording import worded
 

@@ -10,7 +10,8 @@ from typing import Any, Generic
 
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.request import MOST_CONDITIONS, Request, check_seed
-from bayesian_agent.selectors import SelectorSettings, unused_by
+from bayesian_agent.selector_names import unused_by
+from bayesian_agent.selectors import SelectorSettings
 from bayesian_agent.settings import Given
 from bayesian_agent.students import Student, resolve_agents
 from bayesian_agent.study.mode import Condition, Mode, Preset, S, Study, each_of

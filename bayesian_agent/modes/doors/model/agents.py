@@ -22,7 +22,8 @@ from bayesian_agent.modes.doors.model.stopping import Problem, plan, worth_of_li
 from bayesian_agent.modes.doors.model.world import Hint
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, DoorsSettings
 from bayesian_agent.options import Options
-from bayesian_agent.selectors import Greedy, Selector, registered, selector_named
+from bayesian_agent.selector_names import registered, selector_named
+from bayesian_agent.selectors import Greedy, Selector
 
 Memory = NDArray[Any]
 

@@ -21,7 +21,8 @@ from bayesian_agent.modes.forage.model.policies import OneSelector, Policy, cert
 from bayesian_agent.modes.forage.model.student import StudentPolicy
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import Greedy, registered, selector_named
+from bayesian_agent.selector_names import registered, selector_named
+from bayesian_agent.selectors import Greedy
 from bayesian_agent.students import OwnSelector, Student
 
 Strategy = str | Student

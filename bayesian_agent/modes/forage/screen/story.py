@@ -7,7 +7,7 @@ from bayesian_agent.modes.forage.model.messages import Option
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, food_word, gain_colour, signed
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.selectors import selector_named
+from bayesian_agent.selector_names import selector_named
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Span
 
