@@ -1,105 +1,26 @@
-"""What the results show, in words.
+"""What each experiment's results show, in words.
 
-Every comparison is read from the rows: from exact values where there are any, and otherwise from
-the paired interval. No agent is left out for want of an exact value. A moral is drawn only where
-the comparisons bear it out.
+No agent is left out for want of an exact value. A moral is drawn only where the comparisons in
+`evidence.py` bear it out.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.modes.doors.report.evidence import (
+    AHEAD,
+    BEHIND,
+    EXACT,
+    LEVEL,
+    REWARD,
+    ROUNDING,
+    Evidence,
+)
+from bayesian_agent.modes.doors.report.rows import Outcome
 from bayesian_agent.modes.doors.settings import DoorsSettings
-from bayesian_agent.study.statistics import interval_of, margin_of_luck, runs_to_tell
+from bayesian_agent.study.statistics import interval_of
 from bayesian_agent.study.tables import Row
-from bayesian_agent.text import listed, spelled
-
-SUCCESS, REWARD = "success", "reward"
-# LEVEL is for equal exact values, and SAME_SO_FAR for equal simulated ones.
-AHEAD, BEHIND, LEVEL, SAME_SO_FAR, UNCLEAR = range(5)
-
-_VERBS = {SUCCESS: "succeeds", REWARD: "earns"}
-_DEGREES = {
-    SUCCESS: ("more often", "less often", "exactly as often", "as often"),
-    REWARD: ("more", "less", "exactly as much", "as much"),
-}
-_EXACT = {SUCCESS: "exact_success_rate", REWARD: "exact_mean_reward"}
-_ROUNDING = 1e-12
-_MOST_LISTED = 7
-
-
-class Gap(NamedTuple):
-    """One agent against another in one condition."""
-
-    row: Row  # the first agent's
-    verdict: int
-    size: float = 0
-    runs_needed: int | None = None
-
-
-class Evidence:
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome, self.varied, self.rows = outcome, outcome.varied, outcome.by_agent
-        self.settings = [condition.settings for condition in outcome.conditions]
-
-    def gaps(self, agent: str, other: str, score: str = SUCCESS) -> list[Gap]:
-        """A gap for each condition, if both agents took part."""
-        pairs = zip(self.rows.get(agent, ()), self.rows.get(other, ()), strict=False)
-        return [_gap(first, second, score) for first, second in pairs]
-
-    def verdicts(self, agent: str, other: str) -> set[int]:
-        return {gap.verdict for gap in self.gaps(agent, other)}
-
-    def compared(self, agent: str, other: str, score: str = SUCCESS) -> str:
-        """As in: a earns more than b at signals=2 and 5, and exactly as much at signals=1."""
-        gaps = self.gaps(agent, other, score)
-        clauses: list[str] = []
-        for verdict in (AHEAD, BEHIND, LEVEL, SAME_SO_FAR):
-            if these := [gap for gap in gaps if gap.verdict == verdict]:
-                differs = verdict in (AHEAD, BEHIND)
-                whom = "" if clauses else f" {'than' if differs else 'as'} {other}"
-                clause = f"{_DEGREES[score][verdict]}{whom}{self.where(these)}"
-                if differs:
-                    most = max(abs(gap.size) for gap in these)
-                    size = f"{most * 100:.3g} points" if score == SUCCESS else f"{most:.3g}"
-                    clause += f" (by {'up to ' * (len(these) > 1)}{size})"
-                clauses.append(clause + " (in these runs)" * (verdict == SAME_SO_FAR))
-        text = f"{agent} {_VERBS[score]} {', and '.join(clauses)}." if clauses else ""
-        if unclear := [gap for gap in gaps if gap.verdict == UNCLEAR]:
-            text += f" There are too few runs to tell {agent} from {other}{self.where(unclear)}"
-            needed = max(gap.runs_needed or 0 for gap in unclear)
-            text += f": if the gap is real, about {needed:,} would." if needed else "."
-        return text.lstrip()
-
-    def where(self, gaps: Sequence[Gap]) -> str:
-        total = len(self.settings)
-        if not self.varied:
-            return ""
-        if len(gaps) == total:
-            return f" at every value of {listed(self.varied)} tried"
-        if len(self.varied) > 1 or len(gaps) > _MOST_LISTED:
-            return f" in {len(gaps):,} of {total:,} conditions"
-        (name,) = self.varied
-        return f" at {name}={listed([spelled(setting(gap.row, name)) for gap in gaps])}"
-
-
-def _gap(row: Row, other: Row, score: str) -> Gap:
-    mine, theirs = row[_EXACT[score]], other[_EXACT[score]]
-    if mine is not None and theirs is not None:
-        is_level = abs(mine - theirs) <= _ROUNDING * max(1, abs(mine))
-        return Gap(row, LEVEL if is_level else AHEAD if mine > theirs else BEHIND, mine - theirs)
-    size = row[f"{score}_difference"] - other[f"{score}_difference"]
-    # Each is paired with the baseline. Their sum is wide enough for the two against each other.
-    margin = sum(each[f"{score}_difference_ci"] or 0 for each in (row, other))
-    if margin_of_luck(margin, row["runs"]) == math.inf:
-        return Gap(row, UNCLEAR)
-    if abs(size) > margin:
-        return Gap(row, AHEAD if size > 0 else BEHIND, size)
-    if not size:
-        return Gap(row, SAME_SO_FAR)
-    return Gap(row, UNCLEAR, size, runs_to_tell(size, margin, row["runs"]))
+from bayesian_agent.text import listed
 
 
 def _one_hint(evidence: Evidence) -> Iterator[str]:
@@ -125,7 +46,7 @@ def _moving_prize(evidence: Evidence) -> Iterator[str]:
         yield "The right model beats counting."
     yield evidence.compared("bayesian", "frequentist")
     yield evidence.compared("bayesian_static", "frequentist")
-    level = [g for g in evidence.gaps("bayesian", "bayesian_agnostic") if g.verdict == LEVEL]
+    level = [g.row for g in evidence.gaps("bayesian", "bayesian_agnostic") if g.verdict == LEVEL]
     if level:
         yield (
             f"The right model does no better than bayesian_agnostic{evidence.where(level)}, "
@@ -153,7 +74,7 @@ def _hidden_order(evidence: Evidence) -> Iterator[str]:
 def _stakes(evidence: Evidence) -> Iterator[str]:
     rows = evidence.rows.get("bayesian", [])
     sure = [
-        Gap(row, LEVEL)
+        row
         for row, settings in zip(rows, evidence.settings, strict=False)
         if row["success_rate"] == 1 and settings.successes.all(axis=0).any()
     ]
@@ -166,7 +87,7 @@ def _stakes(evidence: Evidence) -> Iterator[str]:
     successes = evidence.gaps("bayesian", "frequentist")
     yield evidence.compared("bayesian", "frequentist", REWARD)
     pairs = zip(rewards, successes, strict=True)
-    if traded := [a for a, b in pairs if (a.verdict, b.verdict) == (AHEAD, BEHIND)]:
+    if traded := [a.row for a, b in pairs if (a.verdict, b.verdict) == (AHEAD, BEHIND)]:
         yield (
             f"Yet it picks the better door less often{evidence.where(traded)}: "
             "it maximises reward, not being right."
@@ -175,7 +96,7 @@ def _stakes(evidence: Evidence) -> Iterator[str]:
 
 def _base_rate(evidence: Evidence) -> Iterator[str]:
     pairs = zip(evidence.rows.get("bayesian", []), evidence.settings, strict=False)
-    if unmoved := [Gap(row, LEVEL) for row, settings in pairs if _outweighs_a_hint(settings)]:
+    if unmoved := [row for row, settings in pairs if _outweighs_a_hint(settings)]:
         yield (
             f"The base rate outweighs a hint{evidence.where(unmoved)}: "
             "after one hint against it, the usual side is still the likelier."
@@ -184,7 +105,7 @@ def _base_rate(evidence: Evidence) -> Iterator[str]:
 
 
 def _outweighs_a_hint(settings: DoorsSettings) -> bool:
-    return abs(settings.prior_left - 0.5) > abs(settings.qualities[0] - 0.5) + _ROUNDING
+    return abs(settings.prior_left - 0.5) > abs(settings.qualities[0] - 0.5) + ROUNDING
 
 
 def _stopping(evidence: Evidence) -> Iterator[str]:
@@ -194,9 +115,9 @@ def _stopping(evidence: Evidence) -> Iterator[str]:
     heard = [(row["exact_mean_hints" if exact else "mean_hints"], row) for row in rows]
     if buying := [count for count, _ in heard if count]:
         span = " to ".join(dict.fromkeys(f"{count:.2f}" for count in (min(buying), max(buying))))
-        where = evidence.where([Gap(row, LEVEL) for count, row in heard if count])
+        where = evidence.where([row for count, row in heard if count])
         yield f"On average{' in these runs' * (not exact)}, bayesian buys {span} hints{where}."
-    if none := [Gap(row, LEVEL) for count, row in heard if not count]:
+    if none := [row for count, row in heard if not count]:
         yield f"No hint is worth its price{evidence.where(none)}: bayesian opens a door at once."
 
 
@@ -272,7 +193,7 @@ def finding(outcome: Outcome) -> str:
     named = set(re.findall(r"\w+", " ".join(sentences)))
     for name, rows in evidence.rows.items():
         # The usual story is about the usual agents, and may pass over one without exact values.
-        is_passed_over = name not in named and any(row[_EXACT[REWARD]] is None for row in rows)
+        is_passed_over = name not in named and any(row[EXACT[REWARD]] is None for row in rows)
         is_left_out = not named or name not in outcome.experiment.agents or is_passed_over
         if is_left_out and name != outcome.baseline:
             sentences.append(evidence.compared(name, outcome.baseline, REWARD))
