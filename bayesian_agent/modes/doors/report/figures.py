@@ -1,41 +1,25 @@
 """A figure for each experiment. Markers are simulated, with 95% intervals, and lines are exact."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
-from matplotlib.lines import Line2D
-from matplotlib.transforms import offset_copy
 
-from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.modes.doors.report.curves import draw_curves
+from bayesian_agent.modes.doors.report.rows import Outcome
+from bayesian_agent.modes.doors.report.style import (
+    LABELS,
+    MOST_MARKERS,
+    line_style,
+    series_of,
+    values_of,
+)
 from bayesian_agent.modes.doors.report.tables import held, runs_played
 from bayesian_agent.modes.doors.report.walks import draw_walks, walker_in
 from bayesian_agent.study import plots
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import spelled
 
-_LABELS = {
-    "success_rate": "success rate",
-    "mean_reward": "mean reward",
-    "brier": "Brier score (lower is better)",
-    "signals": "number of hints",
-    "p_correct": "chance that a hint is right (p_correct)",
-    "p_switch": "chance that the prize moves (p_switch)",
-    "other_reward": "pay without the prize (other_reward)",
-    "safe_reward": "pay of the safe door (safe_reward)",
-    "step": "hints heard",
-    "prior_left": "chance that the prize starts on the left (prior_left)",
-    "hint_cost": "price of a hint (hint_cost)",
-    "mean_hints": "hints bought",
-}
-# An agent keeps its colour from one slide to the next, as far as the palette allows.
-_SERIES = {"bayesian": 0, "frequentist": 1, "no_update": 2, "random": 7}
-_MOST_MARKERS = 30
-_MOST_PANELS = 6
-_MOST_TICKS = 12
 _REWARDS = ("other_reward", "safe_reward")
 
 
@@ -51,7 +35,7 @@ def draw(outcome: Outcome, figure: FigureBase) -> None:
         draw_walks(above.subplots(), *walker)
         _scores(outcome, below)
     elif kind == "per-step":
-        _curves(outcome, figure, outcome.per_step, ["step", *outcome.varied], ["success_rate"])
+        draw_curves(outcome, figure, outcome.per_step, ["step", *outcome.varied], ["success_rate"])
     elif outcome.pays and kind != "reliability":
         _scores(outcome, figure)
     elif outcome.varied:
@@ -66,7 +50,7 @@ def draw(outcome: Outcome, figure: FigureBase) -> None:
             or outcome.conditions[0].settings.safe_reward is not None
         ):
             scores.append("mean_reward")
-        _curves(outcome, figure, outcome.summary, outcome.varied, scores)
+        draw_curves(outcome, figure, outcome.summary, outcome.varied, scores)
     elif outcome.reliability and (outcome.name == "calibration" or kind == "reliability"):
         _reliability(outcome, figure)
     else:
@@ -83,15 +67,15 @@ def _scores(outcome: Outcome, figure: FigureBase) -> None:
     """Where hints cost: what each agent earns, and how many it buys."""
     scores = ("mean_reward", "mean_hints")
     if outcome.varied:
-        return _curves(outcome, figure, outcome.summary, outcome.varied, scores[::-1])
+        return draw_curves(outcome, figure, outcome.summary, outcome.varied, scores[::-1])
     for axes, score in zip(figure.subplots(1, 2, sharey=True), scores, strict=True):
         _by_agent(outcome, axes, score)
 
 
 def _by_agent(outcome: Outcome, axes: Axes, score: str) -> None:
-    agents = _series_of(outcome)
+    agents = series_of(outcome)
     for y, (row, series) in enumerate(zip(outcome.summary, agents.values(), strict=False)):
-        exact = _column([row], f"exact_{score}")[0]
+        exact = values_of([row], f"exact_{score}")[0]
         axes.plot([exact, exact], [y - 0.3, y + 0.3], color="0.2", linewidth=1.5)
         style: dict[str, Any] = {
             "color": plots.colour(series),
@@ -99,23 +83,25 @@ def _by_agent(outcome: Outcome, axes: Axes, score: str) -> None:
             "capsize": 4,
         }
         axes.errorbar(
-            _column([row], score), [y], xerr=plots.error_bars([row], score), markersize=9, **style
+            values_of([row], score), [y], xerr=plots.error_bars([row], score), markersize=9, **style
         )
     axes.set_yticks(range(len(agents)), list(map(plots.plain, agents)))
     axes.locator_params("x", nbins=4)
-    axes.set(xlabel=_LABELS[score], ylim=(len(agents) - 0.5, -0.5))
+    axes.set(xlabel=LABELS[score], ylim=(len(agents) - 0.5, -0.5))
 
 
 def _reliability(outcome: Outcome, figure: FigureBase) -> None:
     diagram, briers = figure.subplots(1, 2, width_ratios=(2, 1))
     diagram.axline((0.5, 0.5), slope=1, color="0.85", linewidth=8, zorder=1)
-    for name, series in _series_of(outcome).items():
+    for name, series in series_of(outcome).items():
         bins = [row for row in outcome.reliability if row["agent"] == name]
         diagram.plot(
-            _column(bins, "exact_confidence"), _column(bins, "exact_accuracy"), **_line(series)
+            values_of(bins, "exact_confidence"),
+            values_of(bins, "exact_accuracy"),
+            **line_style(series),
         )
         bins = [row for row in bins if row["count"]]
-        said, right = _column(bins, "confidence"), _column(bins, "accuracy")
+        said, right = values_of(bins, "confidence"), values_of(bins, "accuracy")
         plots.points(
             diagram, said, right, plots.error_bars(bins, "accuracy"), name, series, linewidth=1.2
         )
@@ -137,139 +123,12 @@ def _story(outcome: Outcome, figure: FigureBase) -> None:
             lines.setdefault(label, []).append(row)
             priors[label] = row.get("prior_left", outcome.conditions[0].settings.prior_left)
     for series, (label, rows) in enumerate(lines.items()):
-        beliefs = [priors[label], *_column(rows, "p_left")]
-        mark = plots.marker(series) * (len(rows) <= _MOST_MARKERS)
-        axes.plot(beliefs, **_line(series), marker=mark, label=plots.plain(label))
+        beliefs = [priors[label], *values_of(rows, "p_left")]
+        mark = plots.marker(series) * (len(rows) <= MOST_MARKERS)
+        axes.plot(beliefs, **line_style(series), marker=mark, label=plots.plain(label))
     scripts = {each.settings.hints or "" for each in outcome.conditions}
-    if len(scripts) == 1 and len(script := scripts.pop()) <= _MOST_MARKERS:
+    if len(scripts) == 1 and len(script := scripts.pop()) <= MOST_MARKERS:
         axes.set_xticks(range(len(script) + 1), ["prior", *script])
     axes.axhline(0.5, color="0.6", linewidth=1)
     axes.set(xlabel="hint", ylabel="probability that the prize is on the left", ylim=(-0.03, 1.03))
     plots.legend(figure, axes)
-
-
-def _curves(
-    outcome: Outcome,
-    figure: FigureBase,
-    rows: Sequence[Row],
-    varied: Sequence[str],
-    scores: Sequence[str],
-) -> None:
-    """Scores against the first varied setting, with a panel for each value of the others."""
-    across, *others = varied
-    if across == "step" and "signals" in others:  # shorter games are the longest one's beginning
-        others.remove("signals")
-    panels: dict[str, list[Row]] = {}
-    for row in rows:
-        title = ", ".join(f"{name}={spelled(setting(row, name))[:20]}" for name in others)
-        panels.setdefault(title, []).append(row)
-    if len(panels) > _MOST_PANELS:
-        axes = figure.subplots()
-        named = [row | {name: setting(row, name) for name in varied} for row in rows]
-        plots.sweep(axes, named, varied, scores[-1], ["agent"])
-        return plots.legend(figure, axes)
-
-    wanted = [(title, score) for title in panels for score in (scores[-1:] if others else scores)]
-    down = math.ceil(len(wanted) / 3)
-    grid = figure.subplots(down, math.ceil(len(wanted) / down), sharey=bool(others), squeeze=False)
-    for axes, (title, score) in zip(grid.flat, wanted, strict=False):
-        _panel(outcome, axes, panels[title], across, score, roomy=len(wanted) <= 2)
-        axes.set_title(plots.plain(title), fontsize="small")
-        if others:
-            axes.set_ylabel(_LABELS[score] if axes in grid[:, 0] else "")
-    for axes in grid.flat[len(wanted) :]:
-        axes.remove()
-    _legend(outcome, figure)
-
-
-def _panel(
-    outcome: Outcome, axes: Axes, rows: Sequence[Row], across: str, score: str, roomy: bool
-) -> None:
-    values = list({spelled(setting(row, across)): setting(row, across) for row in rows}.values())
-    numeric = all(type(value) in (int, float) for value in values)
-    values = sorted(values) if numeric else values
-    to_scale = numeric and not _crowded(values)
-    places = dict(
-        zip(map(spelled, values), values if to_scale else range(len(values)), strict=True)
-    )
-    points = {(row["agent"], places[spelled(setting(row, across))]): row for row in rows}
-    agents = _series_of(outcome)
-    for name, series in agents.items():
-        x = [at for at in places.values() if (name, at) in points]
-        own = [points[name, at] for at in x]
-        axes.plot(x, _column(own, f"exact_{score}"), **_line(series))
-        # Markers on the very same spot would hide one another, so those stand side by side.
-        by_shift: dict[float, list[float]] = {}
-        for at in x[:: math.ceil(len(x) / _MOST_MARKERS)]:
-            level = [each for each in agents if points[each, at][score] == points[name, at][score]]
-            by_shift.setdefault(level.index(name) - (len(level) - 1) / 2, []).append(at)
-        size = 8 if roomy and len(x) <= _MOST_TICKS else 5
-        for shift, x in by_shift.items():
-            marked = [points[name, at] for at in x]
-            y, reach = _column(marked, score), plots.error_bars(marked, score)
-            axes.plot(x, y - reach[0], x, y + reach[1], alpha=0)  # shifted markers set no limits
-            moved = offset_copy(axes.transData, axes.figure.figure, x=shift * size, units="points")
-            style = {"transform": moved, "capsize": 3, "markersize": size, "linewidth": 1.2}
-            plots.points(axes, x, y, reach, name, series, **style)
-    is_log = to_scale and across != "step" and _spans_decades(values)
-    if is_log:
-        axes.set_xscale("log")
-        axes.minorticks_off()
-    if len(values) <= _MOST_TICKS and (roomy or is_log or not to_scale):
-        labels = [plots.plain(label[:20]) for label in places]
-        axes.set_xticks(
-            list(places.values()),
-            labels,
-            fontsize="small",
-            rotation=0 if roomy and across != "hint_cost" else 60,
-        )
-    if across == "hint_cost" and score == "mean_reward":
-        axes.set_yscale("symlog", linthresh=1, linscale=2)  # paying for every hint dwarfs the rest
-        axes.yaxis.set_major_formatter("{x:g}")
-        axes.autoscale_view()
-    axes.margins(x=0.07)
-    axes.set(xlabel=_LABELS.get(across, across) if roomy else across, ylabel=_LABELS[score])
-
-
-def _crowded(values: Sequence[float]) -> bool:
-    """Whether a few values, such as 0, 0.99 and 1, are better spaced evenly than to scale."""
-    if not 2 < len(values) <= _MOST_TICKS:
-        return False
-    gaps = np.diff(np.log(values) if _spans_decades(values) else values)
-    return bool(gaps.min() < gaps.sum() / 25)
-
-
-def _spans_decades(values: Sequence[float]) -> bool:
-    return 0 < values[0] <= values[-1] / 20
-
-
-def _legend(outcome: Outcome, figure: FigureBase) -> None:
-    agents = _series_of(outcome)
-    keys = [
-        Line2D([], [], **_line(series), marker=plots.marker(series)) for series in agents.values()
-    ]
-    for key, name in zip(keys, agents, strict=True):
-        if all(row["exact_success_rate"] is None for row in outcome.by_agent[name]):
-            key.set_linestyle("none")
-    labels = list(map(plots.plain, agents))
-    figure.legend(keys, labels, loc="outside right center", handlelength=2.5)
-
-
-def _series_of(outcome: Outcome) -> dict[str, int]:
-    agents = outcome.agents
-    spare = (n for n in range(3, 3 + 2 * len(agents)) if n not in _SERIES.values())
-    return {name: _SERIES[name] if name in _SERIES else next(spare) for name in agents}
-
-
-def _line(series: int) -> dict[str, Any]:
-    """Solid lines lie lowest, so that an equal curve still shows on top of one."""
-    dashes = plots.dashes(series)
-    return {
-        "color": plots.colour(series),
-        "linestyle": dashes,
-        "zorder": 1.8 if dashes == "-" else 2,
-    }
-
-
-def _column(rows: Sequence[Row], name: str) -> Any:
-    return np.array([row[name] for row in rows], float)
