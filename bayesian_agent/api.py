@@ -8,7 +8,7 @@ from itertools import islice
 from os import PathLike, fspath
 from typing import Any
 
-from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.errors import UserError
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import MOST_CONDITIONS, Request
 from bayesian_agent.settings import Range
@@ -138,7 +138,7 @@ def _run(
         agents=agents_from(agents),
         labels=tuple(map(str, agents)) if isinstance(agents, Mapping) else (),
         preset=None if preset is None else str(preset),
-        rows=match_name(str(rows), ("summary", *MODES[mode].rows), "kind of row"),
+        rows=MODES[mode].kind_of_row(str(rows)),
         changes={name: _plain(value) for name, value in settings.items()},
         sweep={str(name): _swept_values(name, values) for name, values in (sweep or {}).items()},
     )

@@ -106,7 +106,7 @@ def _read_result(path: Path) -> Request:
         agents=asked.agents,
         labels=asked.labels,
         preset=asked.preset,
-        rows=match_name(asked.rows, ("summary", *MODES[mode].rows), "kind of row", str(path)),
+        rows=MODES[mode].kind_of_row(asked.rows, str(path)),
         config=saved.settings,
         changes={name: in_force.get(canonical(name), value) for name, value in asked.set.items()},
         sweep=asked.sweep,

@@ -11,6 +11,7 @@ from bayesian_agent.lessons.form import Chart, within
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.study.result import Result
+from bayesian_agent.study.statistics import interval_of
 from bayesian_agent.study.tables import Row, digits_for, fields_of
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import canonical, counted, spelled
@@ -18,7 +19,7 @@ from bayesian_agent.ui.figure import MOST_DOTS, MOST_LINES, Figure, Point
 
 
 def figure_of(chart: Chart, request: Request) -> Figure:
-    kind = match_name(chart.rows, ("summary", *MODES[request.mode].rows), "kind of row", "rows")
+    kind = MODES[request.mode].kind_of_row(chart.rows, "rows")
     asked = replace(request, rows=kind, sweep=chart.sweep)
     result = _observed(asked) if chart.observe else answer(asked, Workers())
     rows = result.rows
@@ -33,13 +34,12 @@ def figure_of(chart: Chart, request: Request) -> Figure:
     digits = 0 if chart.percent else digits_for(rows, field, 0)
     points = []
     for row in rows:
-        value, reach = row[field], row.get(f"{field}_ci") or 0
-        low, high = row.get(f"{field}_low"), row.get(f"{field}_high")
-        ends = (value - reach, value + reach) if low is None or high is None else (low, high)
+        value = row[field]
+        low, high = interval_of(row, field) or (value, value)
         name = " ".join(spelled(row.get(label)) for label in labels)
         text = f"{value * scale:z.{digits}f}{unit}"
         x = row[against] if against else 0
-        points.append(Point(name, value * scale, ends[0] * scale, ends[1] * scale, text, x))
+        points.append(Point(name, value * scale, low * scale, high * scale, text, x))
     _check_legible(points, MOST_LINES if against else MOST_DOTS)
 
     runs = {row.get("runs", result.settings.get("runs") if against else None) for row in rows}

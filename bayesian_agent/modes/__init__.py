@@ -6,6 +6,8 @@ A line here holds only what `--help` needs, so that no mode is imported until it
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bayesian_agent.errors import match_name
+
 if TYPE_CHECKING:
     from bayesian_agent.study.mode import Mode
 
@@ -15,6 +17,9 @@ class Registered(NamedTuple):
     preset: str  # the option that names a preset
     rows: tuple[str, ...]  # the kinds of row that it offers besides the summary, each an option
     shortcuts: tuple[str, ...] = ("runs",)  # the settings that have an option of their own
+
+    def kind_of_row(self, typed: str, source: str = "") -> str:
+        return match_name(typed, ("summary", *self.rows), "kind of row", source)
 
 
 _BOTH = ("per-run", "per-step")
