@@ -34,7 +34,7 @@ def plan(
     if request.live and request.sweep:
         raise UserError(
             f"the screen shows one run, and {request.config_source} sweeps "
-            f"{listed(list(request.sweep))}. Choose one value of each, as with --set."
+            f"{listed(list(request.sweep))}. Choose one value of each, as with {worded('--set')}."
         )
     planner = _Planner(mode, request, alone=len(presets) == 1)
     planned = (condition for preset in presets for condition in planner.conditions(preset))
