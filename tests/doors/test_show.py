@@ -54,6 +54,11 @@ def test_the_screen_plays_the_runs_of_the_batch():
     assert [bool(frame.ending) for frame in frames[-2:]] == [False, True]
 
 
+def test_the_close_up_has_the_hints_that_an_agent_bought_after_the_player_stopped():
+    text = Screen(changes={"hints": "RRL", "hint_cost": 0.01}).after("m", "left", "z")
+    assert "Hint 2 says right" in text and "After 2 hints: 6%" in text  # 1 in 17
+
+
 def test_the_close_up_works_the_update_out_and_asks_what_if():
     screen = Screen(changes={"hints": "LR", "p_switch": 0.1})
     predicted = screen.after("right", "right", "z")

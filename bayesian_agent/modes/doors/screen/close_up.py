@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bayesian_agent.modes.doors.model.agents import Bayesian
-from bayesian_agent.modes.doors.screen.frames import DoorsFrame, Pair, Working
+from bayesian_agent.modes.doors.screen.frames import AgentState, DoorsFrame, Pair, Working
 from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Setup, chance, share, whole
 from bayesian_agent.modes.doors.screen.what_if import beliefs_from, other_prior
 from bayesian_agent.modes.doors.screen.words import rules
@@ -34,7 +34,7 @@ def draw_close_up(canvas: Canvas, setup: Setup, frame: DoorsFrame, zoom: Zoom) -
     working = None if is_between else agent.working
 
     if working:
-        said = SIDES[frame.said[agent.hints - 1]]
+        said = SIDES[frame.heard_by(agent)[-1]]
         heading = f"Hint {agent.hints} says {said}. What should {name} believe now?"
         columns = [working.predicted, working.likelihood, working.after]
     else:
@@ -56,7 +56,7 @@ def draw_close_up(canvas: Canvas, setup: Setup, frame: DoorsFrame, zoom: Zoom) -
         canvas.line(
             0, y + side, (f"{SIDES[side]:{_LABELS}}", SIDE_COLOURS[side]), _sum(working, side)
         )
-    _draw_what_if(canvas.region(0, y + 3), setup.bayesians[at], frame, agent.hints, zoom.what_if)
+    _draw_what_if(canvas.region(0, y + 3), setup.bayesians[at], frame, agent, zoom.what_if)
 
 
 def _prediction(before: Pair, after: Pair, p_switch: float) -> str:
@@ -104,11 +104,11 @@ def _sum(working: Working, side: int) -> str:
 
 
 def _draw_what_if(
-    canvas: Canvas, rule: Bayesian, frame: DoorsFrame, hints: int, moved: int
+    canvas: Canvas, rule: Bayesian, frame: DoorsFrame, agent: AgentState, moved: int
 ) -> None:
-    real = rule.model.prior_left
+    real, hints, said = rule.model.prior_left, agent.hints, frame.heard_by(agent)
     priors = dict.fromkeys([real, other_prior(real, moved)])
-    paths = [beliefs_from(prior, rule, frame.said[:hints], frame.first_sensor) for prior in priors]
+    paths = [beliefs_from(prior, rule, said, frame.first_sensor) for prior in priors]
     colours, heard = ("bold", f"bold {_WHAT_IF_COLOUR}"), counted(hints, "hint")
     words = [(f"It started {share(paths[0][0], LEFT)} sure of left.\n", "")]
     words += [(f"After {heard}: {share(paths[0][-1], LEFT)}.\n\n", colours[0])]

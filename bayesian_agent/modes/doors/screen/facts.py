@@ -31,7 +31,7 @@ def facts_of(frame: DoorsFrame, setup: Setup) -> dict[str, str]:
     if frame.said:
         facts["hint"] = SIDES[frame.said[-1]]
     if rule := setup.bayesians.get(focus):
-        said = frame.said[: frame.agents[focus].hints]
+        said = frame.heard_by(frame.agents[focus])
         for prior in _WHAT_IF:
             belief = beliefs_from(prior / 100, rule, said, frame.first_sensor)[-1]
             facts[f"p_left_from_{prior}"] = share(belief, LEFT)

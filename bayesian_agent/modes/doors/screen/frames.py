@@ -84,6 +84,7 @@ class DoorsFrame:
     scores: tuple[Score, ...]
     match: Match | None = None  # from the first vote on
     said: bytes = b""  # every hint of this game so far
+    said_later: bytes = b""  # those after them, for the agents that listened on
     heard: tuple[Heard, ...] = ()  # the latest ones, in full
     first_sensor: int = 0
     vote: Result | None = None
@@ -93,6 +94,9 @@ class DoorsFrame:
     @property
     def has_picked(self) -> bool:
         return self.phase in ("pick", "reveal", "result")
+
+    def heard_by(self, agent: AgentState) -> bytes:
+        return (self.said + self.said_later)[: agent.hints]
 
 
 @dataclass(frozen=True)
@@ -134,9 +138,11 @@ class FrameMaker:
                     break
 
         # Those who would hear more than the screen has shown finish their game unseen.
-        agents = frame.agents
+        agents, later = frame.agents, bytearray()
         for turn in turns:
             agents = self._states(agents, turn)
+            later.append(turn.observation.said[0])
+        frame = replace(frame, said_later=bytes(later))
         results = (_result(settings, opening) for opening in turn.lesson)
         agents = tuple(a._replace(result=each) for a, each in zip(agents, results, strict=True))
         vote = None
