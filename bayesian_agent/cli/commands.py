@@ -20,14 +20,9 @@ from bayesian_agent.cli.conflicts import (
     refuse_conflicts_with_config,
 )
 from bayesian_agent.cli.examples import copy_examples
-from bayesian_agent.cli.requests import (
-    apply_options,
-    command,
-    refuse_code,
-    refuse_regrading,
-    reopening,
-)
+from bayesian_agent.cli.requests import apply_options
 from bayesian_agent.cli.streams import show, tell
+from bayesian_agent.cli.suggestions import command, refuse_code, refuse_regrading, reopening
 from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request

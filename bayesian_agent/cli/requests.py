@@ -1,12 +1,8 @@
-"""From options to a Request, and from a Request back to the command that replays it."""
+"""From options to a Request."""
 
-import re
-import shlex
-import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from bayesian_agent.cli.options import modes_with, preset_options, row_options, shortcut_options
@@ -15,9 +11,7 @@ from bayesian_agent.modes import MODES
 from bayesian_agent.played import Played
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Range
-from bayesian_agent.text import canonical, listed, spelled
-
-_BUILT_IN = re.compile(r"\w+( *= *[\d.e+_]+)?")  # a name, and perhaps a parameter
+from bayesian_agent.text import canonical, listed
 
 _LONGEST_NAME = 100
 
@@ -88,65 +82,6 @@ def _player(given: Mapping[str, Any], start: Request) -> str | None:
     if name is not None and not 0 < len(name.strip()) <= _LONGEST_NAME:
         raise UserError(f"--player needs a name of 1 to {_LONGEST_NAME} characters")
     return name and name.strip()
-
-
-def command(request: Request, program: str, config: str | None) -> str:
-    """What to type to see this request on the screen again."""
-    words = ["--mode", request.mode, "--seed", str(request.seed)]
-    for option, value in {
-        "run": request.run,
-        "config": config,
-        MODES[request.mode].preset: request.preset,
-        "agent": spelled(request.agents) or None,
-    }.items():
-        if value is not None:
-            words += [f"--{option}", str(value)]
-    for name, setting in request.changes.items():
-        if canonical(name) not in request.inherited:
-            words += ["--set", f"{name}={spelled(setting)}"]
-    if request.played or request.replay:  # whose file has moves of its own
-        words += ["--played", request.played.spelled() if request.played else "none"]
-    return " ".join([program, *map(_quoted, words)])
-
-
-def reopening(path: Path, program: str) -> str:
-    return f"{program} --config {_quoted(str(path))}"
-
-
-def refuse_code(saved: Request, program: str) -> None:
-    """A result may come from anyone, so the agents that it alone names must be built in."""
-    if objects := [each for each in saved.agents if each.startswith("<")]:
-        raise UserError(
-            f"{saved.config_source} was made in Python with {listed(objects)}, which a result does "
-            "not hold. Run that Python again, or name other agents with --agent."
-        )
-    if files := [
-        str(each) for each in saved.agents if not _BUILT_IN.fullmatch(canonical(str(each)))
-    ]:
-        words = ["--config", saved.config_source, "--agent", spelled(saved.agents)]
-        raise UserError(
-            f"{saved.config_source} names {listed(files)}, and data never runs code by itself. "
-            f"If you trust that code, run: {' '.join([program, *map(_quoted, words)])}"
-        )
-
-
-def refuse_regrading(request: Request, program: str) -> None:
-    """Nor may a result choose a folder of code to run."""
-    if request.was_graded and not request.grade:
-        words = ["--config", request.config_source, "--grade", request.was_graded]
-        raise UserError(
-            f"{request.config_source} holds marks, and a result never runs code by itself. "
-            f"If you trust that folder, run: {' '.join([program, *map(_quoted, words)])}"
-        )
-
-
-def _quoted(word: str) -> str:
-    if sys.platform != "win32":
-        return shlex.quote(word)
-    if re.fullmatch(r"[\w.:/\\=+-]+", word):
-        return word
-    # Windows reads a doubled quote as one, and likewise the backslashes before a quote.
-    return '"' + re.sub(r'"|\\+(?="|$)', r"\g<0>\g<0>", word) + '"'
 
 
 def _swept_values(name: str, text: str) -> Sequence[Any]:

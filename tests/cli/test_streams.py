@@ -13,7 +13,7 @@ import pytest
 
 from bayesian_agent import cli as command_line
 from bayesian_agent.cli import commands
-from bayesian_agent.cli.requests import command
+from bayesian_agent.cli.suggestions import command
 from bayesian_agent.request import Request
 
 SHORT = ["--batch", "--runs", "2", "--steps", "5", "--agent", "ucb"]

@@ -1,0 +1,76 @@
+"""Commands for the user to type: to see a run again, or to run code that a result only names."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.modes import MODES
+from bayesian_agent.request import Request
+from bayesian_agent.text import canonical, listed, spelled
+
+_BUILT_IN = re.compile(r"\w+( *= *[\d.e+_]+)?")  # a name, and perhaps a parameter
+
+
+def command(request: Request, program: str, config: str | None) -> str:
+    """What to type to see this request on the screen again."""
+    words = ["--mode", request.mode, "--seed", str(request.seed)]
+    for option, value in {
+        "run": request.run,
+        "config": config,
+        MODES[request.mode].preset: request.preset,
+        "agent": spelled(request.agents) or None,
+    }.items():
+        if value is not None:
+            words += [f"--{option}", str(value)]
+    for name, setting in request.changes.items():
+        if canonical(name) not in request.inherited:
+            words += ["--set", f"{name}={spelled(setting)}"]
+    if request.played or request.replay:  # whose file has moves of its own
+        words += ["--played", request.played.spelled() if request.played else "none"]
+    return _command_line(program, words)
+
+
+def reopening(path: Path, program: str) -> str:
+    return _command_line(program, ["--config", str(path)])
+
+
+def refuse_code(saved: Request, program: str) -> None:
+    """A result may come from anyone, so the agents that it alone names must be built in."""
+    if objects := [each for each in saved.agents if each.startswith("<")]:
+        raise UserError(
+            f"{saved.config_source} was made in Python with {listed(objects)}, which a result does "
+            "not hold. Run that Python again, or name other agents with --agent."
+        )
+    if files := [
+        str(each) for each in saved.agents if not _BUILT_IN.fullmatch(canonical(str(each)))
+    ]:
+        words = ["--config", saved.config_source, "--agent", spelled(saved.agents)]
+        raise UserError(
+            f"{saved.config_source} names {listed(files)}, and data never runs code by itself. "
+            f"If you trust that code, run: {_command_line(program, words)}"
+        )
+
+
+def refuse_regrading(request: Request, program: str) -> None:
+    """Nor may a result choose a folder of code to run."""
+    if request.was_graded and not request.grade:
+        words = ["--config", request.config_source, "--grade", request.was_graded]
+        raise UserError(
+            f"{request.config_source} holds marks, and a result never runs code by itself. "
+            f"If you trust that folder, run: {_command_line(program, words)}"
+        )
+
+
+def _command_line(program: str, words: list[str]) -> str:
+    return " ".join([program, *map(_quoted, words)])
+
+
+def _quoted(word: str) -> str:
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:/\\=+-]+", word):
+        return word
+    # Windows reads a doubled quote as one, and likewise the backslashes before a quote.
+    return '"' + re.sub(r'"|\\+(?="|$)', r"\g<0>\g<0>", word) + '"'
