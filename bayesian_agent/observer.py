@@ -17,6 +17,7 @@ from bayesian_agent.beliefs.categorical import Categorical
 from bayesian_agent.errors import UserError
 
 LARGEST_NUMBER = 1e9  # in a column, so that no sum or square can overflow
+LAPSES = (0.001, 0.02, 0.1, 0.3)  # how often a player may take any option at random
 
 
 class Column(NamedTuple):
@@ -112,7 +113,7 @@ class ChoiceModel(ABC):
         return []
 
 
-def with_lapses(chance: Floats, lapses: Sequence[float], options: int) -> Floats:
-    """A lapse takes any option at random. From (models, choices) to (models * lapses, choices)."""
-    lapse = np.array(lapses)[:, None]
+def with_lapses(chance: Floats, options: int) -> Floats:
+    """With each rate of lapse: from (models, choices) to (models * lapses, choices)."""
+    lapse = np.array(LAPSES)[:, None]
     return ((1 - lapse) * chance[:, None] + lapse / options).reshape(-1, chance.shape[-1])

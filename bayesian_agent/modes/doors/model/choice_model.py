@@ -22,7 +22,7 @@ from bayesian_agent.modes.doors.settings import (
     SIDES,
     DoorsSettings,
 )
-from bayesian_agent.observer import ChoiceModel, Choices, Column, Hypotheses, with_lapses
+from bayesian_agent.observer import LAPSES, ChoiceModel, Choices, Column, Hypotheses, with_lapses
 from bayesian_agent.selectors import log_softmax
 from bayesian_agent.text import canonical, spelled
 
@@ -34,7 +34,6 @@ SETTINGS = (
 
 SWITCH_RATES = (0, 0.02, 0.05, 0.1, 0.2, 0.3)
 NOISES = (0.01, 0.03, 0.1, 0.3, 1)
-LAPSES = (0.001, 0.02, 0.1, 0.3)
 KINDS = {
     "counter": "follows the majority of the hints",
     "tracker": "uses Bayes' rule, with some switch rate",
@@ -85,7 +84,7 @@ class DoorsChoiceModel(ChoiceModel):
         leads = np.array([self._lead(kind, rate, said) for kind, rate in _RULES])
         for_door = np.where(door == LEFT, leads, -leads)[:, None] / np.array(NOISES)[:, None]
         chance = np.exp(log_softmax(np.stack([for_door, np.zeros_like(for_door)]), 1.0)[0])
-        return with_lapses(chance.reshape(-1, len(door)), LAPSES, 2)
+        return with_lapses(chance.reshape(-1, len(door)), 2)
 
     def _lead(self, kind: str, switch_rate: float, said: Ints) -> Floats:
         if kind != "tracker":

@@ -21,7 +21,7 @@ from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.messages import Meals, Outcome
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.observer import ChoiceModel, Choices, Column, Hypotheses, with_lapses
+from bayesian_agent.observer import LAPSES, ChoiceModel, Choices, Column, Hypotheses, with_lapses
 from bayesian_agent.text import canonical, counted, listed
 from bayesian_agent.wording import worded
 
@@ -39,7 +39,6 @@ SETTINGS = (
 HOPES = (-1, -0.5, 0, 0.25, 0.5, 1, 2)
 SPREADS = (0, 0.25, 0.5, 1, 2)
 NOISES = (0.01, 0.03, 0.1, 0.3, 1)
-LAPSES = (0.001, 0.02, 0.1, 0.3)
 KINDS = {
     "greedy": "takes what looks best so far",
     "ucb": "adds a bonus for what is unknown",
@@ -102,7 +101,7 @@ class ForageChoiceModel(ChoiceModel):
             for each in np.broadcast_arrays(mean, sd, self.prior_sd)
         )
         chance = chance_of_highest(m + hope * s, np.sqrt((spread * s) ** 2 + (noise * s0) ** 2))
-        return with_lapses(chance, LAPSES, self.foods)
+        return with_lapses(chance, self.foods)
 
     def doubts(self, players: Sequence[Choices]) -> list[str]:
         doubts = []
