@@ -89,12 +89,12 @@ def preload() -> None:
 def _lesson(options: Namespace, program: str) -> None:
     """No config file is read, so that a lesson is the same on every machine."""
     from bayesian_agent.lessons import find_lesson
-    from bayesian_agent.lessons.rehearsal import rehearse
+    from bayesian_agent.lessons.scenes import make_slides
 
     lesson = find_lesson(options.lesson)
     if sys.stderr and sys.stderr.isatty():  # the scenes' batches can take seconds
         tell(f"Getting ready: {lesson.title}")
-    slides, first = rehearse(lesson), lesson.scenes[0]
+    slides, first = make_slides(lesson), lesson.scenes[0]
     request = Request(first.mode, first.seed)
     _on_screen(options, request, {mode: Request(mode) for mode in MODES}, program, slides)
 

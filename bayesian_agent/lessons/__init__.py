@@ -1,4 +1,4 @@
-"""Lessons. `form.py` reads a file, and `rehearsal.py` runs its scenes to make the slides."""
+"""Lessons. `form.py` reads a file, and `scenes.py` runs its scenes to make the slides."""
 
 import os
 from pathlib import Path

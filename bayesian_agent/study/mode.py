@@ -119,11 +119,11 @@ class Rubric(ABC, Generic[S]):
         return marks
 
     @abstractmethod
-    def figure(self, study: Study[S], summaries: Sequence[Row]) -> str:
+    def ranked_by(self, study: Study[S], summaries: Sequence[Row]) -> str:
         """The figure to rank by."""
 
     @abstractmethod
-    def conditions(self, study: Study[S]) -> str:
+    def title_setting(self, study: Study[S]) -> str:
         """The setting that the title should state."""
 
 

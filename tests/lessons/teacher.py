@@ -1,6 +1,6 @@
 from bayesian_agent.api import open_show
 from bayesian_agent.lessons import find_lesson
-from bayesian_agent.lessons.rehearsal import rehearse
+from bayesian_agent.lessons.scenes import make_slides
 from bayesian_agent.modes import MODES
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
@@ -13,7 +13,7 @@ class Teacher(Seat):
 
     def __init__(self, name):
         self.lesson = find_lesson(str(name))
-        self.slides = rehearse(self.lesson)
+        self.slides = make_slides(self.lesson)
         self.session = Session({mode: Request(mode) for mode in MODES}, "forage", open_show)
         self.app = App(self.session, slides=self.slides)
 

@@ -9,7 +9,7 @@ import bayesian_agent as ba
 from bayesian_agent.errors import UserError
 from bayesian_agent.lessons import find_lesson
 from bayesian_agent.lessons.quoting import filled
-from bayesian_agent.lessons.rehearsal import rehearse
+from bayesian_agent.lessons.scenes import make_slides
 
 TOP = 'title = "Mine"\nseed = 7\nset = { steps = 20 }\n'
 FINE = '[[scene]]\nask = "Fine?"\n'
@@ -19,7 +19,7 @@ FINE = '[[scene]]\nask = "Fine?"\n'
 def slides_of(tmp_path):
     def read(text):
         (tmp_path / "my.toml").write_bytes(text.encode())
-        return rehearse(find_lesson(str(tmp_path / "my.toml")))
+        return make_slides(find_lesson(str(tmp_path / "my.toml")))
 
     return read
 

@@ -13,7 +13,7 @@ import bayesian_agent as ba
 from bayesian_agent.api import open_show
 from bayesian_agent.errors import Stopped
 from bayesian_agent.lessons import find_lesson
-from bayesian_agent.lessons.rehearsal import rehearse
+from bayesian_agent.lessons.scenes import make_slides
 from bayesian_agent.played import Answer, Played
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
@@ -271,7 +271,7 @@ def test_moves_read_back_as_they_are_spelled(moves):
 
 def test_the_lesson_reveals_the_bars_of_the_classs_own_play():
     session = Session({"forage": Request("forage")}, "forage", open_show)
-    app = App(session, slides=rehearse(find_lesson("learner")))
+    app = App(session, slides=make_slides(find_lesson("learner")))
     press(app, "pagedown left right left")
     assert "kind of learner" not in "".join(picture(app))
     press(app, "pagedown")

@@ -8,7 +8,7 @@ import pytest
 from bayesian_agent.api import open_show
 from bayesian_agent.cli.config_files import read_config
 from bayesian_agent.lessons import find_lesson
-from bayesian_agent.lessons.rehearsal import rehearse
+from bayesian_agent.lessons.scenes import make_slides
 from bayesian_agent.ui.session import Session
 
 STORED = Path(__file__).parent
@@ -83,7 +83,7 @@ def test_a_map_not_drawn_with_dots(cli, name):
 
 def test_a_lesson_says_what_it_said():
     lesson = STORED / "0.2.0" / "lesson.toml"
-    slides = rehearse(find_lesson(str(lesson)))
+    slides = make_slides(find_lesson(str(lesson)))
     said = [slide.answer or slide.question for slide in slides if slide.scene]
     assert said == lesson.with_suffix(".txt").read_text("utf-8").splitlines()
 

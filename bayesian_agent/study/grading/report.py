@@ -50,7 +50,7 @@ def grade(study: Study[Any]) -> Result:
         {"student": f"{name} ({BENCHMARK})", "status": BENCHMARK} for name in condition.agents
     ]
     marks = rubric.completed(study, [each.marks for each in outcomes if each.marks] + benchmarks)
-    figure = rubric.figure(study, [each.row for each in marks])
+    figure = rubric.ranked_by(study, [each.row for each in marks])
     lowest_first = figure in rubric.lower_is_better
     rows = _ranked(graded, marks, figure, lowest_first) + failed
     figures = [name for name in fields_of([each.row for each in marks]) if name != "agent"]
@@ -63,8 +63,8 @@ def grade(study: Study[Any]) -> Result:
     digests = _digests(submissions)
     runs = counted(len(condition.runs), "run") if request.run is None else f"run {request.run}"
     title = (
-        f"Marks in {condition.preset.name}, {rubric.conditions(study)}, seed {condition.seed}, "
-        f"{runs}"
+        f"Marks in {condition.preset.name}, {rubric.title_setting(study)}, "
+        f"seed {condition.seed}, {runs}"
     )
     return Result(
         rows=rows,

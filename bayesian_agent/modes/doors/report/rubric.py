@@ -24,10 +24,10 @@ class DoorsRubric(Rubric[DoorsSettings]):
         row = {key: value for key, value in summary.items() if not key.startswith(_COMPARISONS)}
         return Marks(row, {"mean_reward": [run["reward"] for run in outcome.per_run]})
 
-    def figure(self, study: Study[DoorsSettings], summaries: Sequence[Row]) -> str:
+    def ranked_by(self, study: Study[DoorsSettings], summaries: Sequence[Row]) -> str:
         return "mean_reward"
 
-    def conditions(self, study: Study[DoorsSettings]) -> str:
+    def title_setting(self, study: Study[DoorsSettings]) -> str:
         [condition] = study.conditions
         name = condition.preset.swept or "signals"
         return f"{name}={spelled(getattr(condition.settings, name))}"

@@ -38,10 +38,10 @@ class ForageRubric(Rubric[ForageSettings]):
             for each, regret in zip(marks, regrets, strict=True)
         ]
 
-    def figure(self, study: Study[ForageSettings], summaries: Sequence[Row]) -> str:
+    def ranked_by(self, study: Study[ForageSettings], summaries: Sequence[Row]) -> str:
         return findings.headline([study.conditions[0].settings], summaries)
 
-    def conditions(self, study: Study[ForageSettings]) -> str:
+    def title_setting(self, study: Study[ForageSettings]) -> str:
         return f"truth={study.conditions[0].settings.truth}"
 
 

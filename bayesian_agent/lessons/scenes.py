@@ -24,7 +24,7 @@ from bayesian_agent.ui.slides import CARD_ROWS, Card, Moment, Slide, fits_captio
 _OPTION = re.compile(r"--(set|sweep|agent)(?=:)")
 
 
-def rehearse(lesson: Lesson) -> list[Slide]:
+def make_slides(lesson: Lesson) -> list[Slide]:
     players: dict[str, Player] = {}  # scenes of one run share it
     with within(lesson.path):
         slides = [_card(lesson.title, lesson.opening, "opening")]
