@@ -21,17 +21,6 @@ def _row_numbers(rows: int) -> Ints:
     return np.arange(1, rows + 1, dtype=np.min_scalar_type(rows))[:, None]
 
 
-def where_true(flags: Bools) -> Ints:
-    """`np.flatnonzero` for an array that is mostly false: it rules flags out four at a time."""
-    flags = flags.ravel()
-    if len(flags) < 20_000 or len(flags) % 4:
-        return flags.nonzero()[0]
-    fours = flags.view(np.uint32)
-    some = (fours != 0).nonzero()[0]
-    within = fours[some].view(bool).nonzero()[0]
-    return (some[within >> 2] << 2) | (within & 3)
-
-
 def keep_freed_memory() -> None:
     """Freeing one large block tells glibc to keep such memory.
 

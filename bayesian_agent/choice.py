@@ -11,7 +11,7 @@ NOTHING = -1
 Epsilon = float | Floats  # the chance of exploring: one for all runs, or one for each
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Choice:
     """For each run, the option taken (or NOTHING), and whether a coin overruled the scores."""
 
@@ -27,7 +27,7 @@ def argmax(
     With probability `epsilon` it is any option instead, but never one worth -inf, which is not on
     offer. Options within `tolerance` of the best tie with it.
     """
-    best = worth.max(axis=0, initial=-np.inf)
+    best = np.maximum.reduce(worth, initial=-np.inf)
     least, explored = _least_accepted(
         best - tolerance if tolerance else best, draws, epsilon, floor
     )
@@ -44,11 +44,11 @@ def argmax_listed(
     best = np.full(len(draws), -np.inf)
     np.maximum.at(best, run, worth)
     least, explored = _least_accepted(best, draws, epsilon, floor)
-    tied = (worth >= least[run]).nonzero()[0]
-    their_run = run[tied]
+    tied = (worth >= least.take(run)).nonzero()[0]
+    their_run = run.take(tied)
     entry = np.full(len(draws), NOTHING)
     entry[their_run] = tied
-    rivals = tied[np.bincount(their_run)[their_run] > 1]
+    rivals = tied[np.bincount(their_run).take(their_run) > 1]
     if len(rivals):
         tickets = draws[run[rivals]].split(option[rivals])
         winners = rivals[lottery(run[rivals], tickets, len(draws))]

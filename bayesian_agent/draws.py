@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from bayesian_agent.arrays import Floats, Ints
 
 Keys = NDArray[np.uint64]
-Formula = Callable[[Keys], Floats]  # from random bits, which it may overwrite, to random numbers
+Formula = Callable[[Keys], Floats]  # from mixed keys, which it may overwrite, to random numbers
 
 # Arrays, not scalars: NumPy converts a scalar on every call, which a single run would feel.
 _FIRST, _SECOND, _GOLDEN, _HALF, _SPARE_BITS = (
@@ -28,36 +28,48 @@ _FIRST, _SECOND, _GOLDEN, _HALF, _SPARE_BITS = (
 _ONE = np.array(1.0).view(np.uint64)
 # Their 0.0331 is for the least centre, 2/3. By Bernoulli's inequality it shrinks as 1 / centre.
 _SQUEEZE = 0.0331 * 2 / 3
-_FEW_SOURCES, _MOST_NUMBERS_AHEAD, _MOST_TICKS_AHEAD = 1500, 20_000, 128
+FEW_SOURCES = 1500  # up to this many, drawing ahead pays
+_MOST_NUMBERS_AHEAD, _MOST_TICKS_AHEAD, _TICKS_HASHED_AT_ONCE = 20_000, 128, 16
 
 
-def _scramble(keys: Keys) -> Keys:
-    """Let every bit affect every other, in place. Inputs are hashes, so two rounds suffice."""
+def _mix(keys: Keys) -> Keys:
+    """Let every bit affect the high half, in place. Inputs are hashes, so two rounds suffice."""
     keys *= _FIRST
     keys ^= keys >> _HALF
     keys *= _SECOND
-    keys ^= keys >> _HALF
     return keys
+
+
+def _fold(mixed: Keys) -> Keys:
+    """Pass that on to the low half, in place. Now every bit affects every other."""
+    mixed ^= mixed >> _HALF
+    return mixed
+
+
+def _scramble(keys: Keys) -> Keys:
+    return _fold(_mix(keys))
 
 
 def _hash(*parts: int | str) -> bytes:
     return blake2b(repr(parts).encode(), digest_size=8).digest()
 
 
-@lru_cache(maxsize=4096)  # agents that take turns of 100 ticks ask for the same ones
-def _digest(*parts: int | str) -> Keys:
-    return np.array(int.from_bytes(_hash(*parts)), np.uint64)
-
-
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _digests(ticks: range, purpose: str) -> Keys:
-    """The digest at each of these ticks, as a column."""
+    """A purpose's hash at each of these ticks."""
     hashes = b"".join([_hash(tick, purpose) for tick in ticks])
-    return np.frombuffer(hashes, ">u8").astype(np.uint64)[:, None]
+    return np.frombuffer(hashes, ">u8").astype(np.uint64)
 
 
-def _uniform(bits: Keys) -> Floats:
+def _stretch(tick: int, length: int) -> range:
+    """With time cut into stretches of this length, the one that holds this tick."""
+    first = tick - tick % length
+    return range(first, first + length)
+
+
+def _uniform(mixed: Keys) -> Floats:
     """Behind the exponent of 1.0, 52 bits make a number from 1 to 2. Take nearly 1 from it."""
+    bits = _fold(mixed)
     bits >>= _SPARE_BITS
     bits |= _ONE
     fraction = bits.view(float)
@@ -65,12 +77,15 @@ def _uniform(bits: Keys) -> Floats:
     return fraction
 
 
-def _normal(bits: Keys) -> Floats:
+def _normal(mixed: Keys) -> Floats:
     """Box-Muller, in single precision, where log and cos are fast."""
-    angle = bits.astype(np.int32).astype(np.float32)
+    low = mixed.astype(np.uint32)
+    mixed >>= _HALF
+    high = mixed.astype(np.uint32)
+    low ^= high  # the fold, on halves
+    angle = low.view(np.int32).astype(np.float32)
     angle *= np.float32(np.pi * 2.0**-31)
-    bits >>= _HALF
-    radius = bits.astype(np.uint32).astype(np.float32)
+    radius = high.astype(np.float32)
     radius += np.float32(0.5)
     radius *= np.float32(2.0**-32)
     np.log(radius, out=radius)
@@ -102,7 +117,7 @@ class Draws:
     def for_runs(cls, seed: int, runs: Sequence[int]) -> Self:
         """One source for each of these run numbers: shape (runs,)."""
         numbers = np.fromiter(runs, np.uint64, len(runs))
-        return cls(_scramble(_scramble(numbers * _GOLDEN + _digest(seed))))
+        return cls(_scramble(_scramble(numbers * _GOLDEN + np.uint64(int.from_bytes(_hash(seed))))))
 
     @staticmethod
     def of(source: "Draws | np.random.Generator", shape: tuple[int, ...]) -> "Draws":
@@ -126,7 +141,7 @@ class Draws:
     def ahead(self) -> "Draws":
         """The same sources in a row, made ready to be asked at tick after tick."""
         keys = self.keys.ravel()
-        if len(keys) > _FEW_SOURCES:
+        if len(keys) > FEW_SOURCES:
             return Draws(keys, self.tick)
         return _DrawsAhead(keys, self.tick, _Stock(keys), np.arange(len(keys)))
 
@@ -150,7 +165,7 @@ class Draws:
 
     def rekeyed(self, purpose: str) -> "Draws":
         """Unrelated sources. Use it between two splits, which would otherwise commute."""
-        return Draws(self._bits(purpose), self.tick)
+        return Draws(_fold(self._mixed(purpose)), self.tick)
 
     def uniform(self, purpose: str) -> Floats:
         """Uniform strictly between 0 and 1."""
@@ -195,10 +210,14 @@ class Draws:
         return count
 
     def _draw(self, formula: Formula, purpose: str) -> Floats:
-        return formula(self._bits(purpose))
+        return formula(self._mixed(purpose))
 
-    def _bits(self, purpose: str) -> Keys:
-        return _scramble(self.keys + _digest(self.tick, purpose))
+    def _mixed(self, purpose: str) -> Keys:
+        ticks = _stretch(self.tick, _TICKS_HASHED_AT_ONCE)
+        return _mix(self.keys + _digests(ticks, purpose)[self.tick - ticks.start, ...])
+
+
+_NO_TABLE = range(0), np.empty(0)
 
 
 class _Stock:
@@ -210,15 +229,15 @@ class _Stock:
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
         self._ticks = min(_MOST_NUMBERS_AHEAD // max(len(keys), 1), _MOST_TICKS_AHEAD)
-        self._tables: dict[tuple[Formula, str], tuple[int, Floats]] = {}
+        self._tables: dict[tuple[Formula, str], tuple[range, Floats]] = {}
 
     def at(self, tick: int, formula: Formula, purpose: str) -> Floats:
-        first = tick - tick % self._ticks
-        stocked = self._tables.get((formula, purpose))
-        if stocked is None or stocked[0] != first:
-            bits = _scramble(self._keys + _digests(range(first, first + self._ticks), purpose))
-            stocked = self._tables[formula, purpose] = first, formula(bits)
-        return stocked[1][tick - first]
+        ticks, table = self._tables.get((formula, purpose), _NO_TABLE)
+        if tick not in ticks:
+            ticks = _stretch(tick, self._ticks)
+            table = formula(_mix(self._keys + _digests(ticks, purpose)[:, None]))
+            self._tables[formula, purpose] = ticks, table
+        return table[tick - ticks.start]
 
 
 class _DrawsAhead(Draws):
@@ -236,4 +255,4 @@ class _DrawsAhead(Draws):
         return _DrawsAhead(self.keys, tick, self._stock, self._places)
 
     def _draw(self, formula: Formula, purpose: str) -> Floats:
-        return self._stock.at(self.tick, formula, purpose)[self._places]
+        return self._stock.at(self.tick, formula, purpose).take(self._places)

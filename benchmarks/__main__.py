@@ -11,6 +11,7 @@ PARTS = (
     "screen",
     "recording",
     "forage",
+    "rivals",
     "testbed",
     "peers",
     "doors",

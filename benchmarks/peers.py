@@ -10,12 +10,12 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from benchmarks.by_hand import CHANCES
 from benchmarks.timing import Figure, cpu_seconds
 from examples.plain.bandit import MEANS, SDS, buffet_once
 from examples.plain.forager import forage_once
 
 STEPS = 1000
-CHANCES = (0.7, 0.8, 0.9)
 RNG = random.Random(0)
 
 

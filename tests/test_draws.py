@@ -83,3 +83,22 @@ def test_a_run_draws_the_same_alone_and_among_many(seed, run, tick):
         lambda draws: draws.poisson(np.array(3.0), "x"),
     ):
         assert draw(many)[run] == draw(alone)[0]
+
+
+@given(st.integers(1, 400), st.lists(st.integers(0, 1000), max_size=4))
+def test_drawing_ahead_changes_no_number(runs, ticks):
+    plain = RUNS[:runs]
+    ahead = plain.ahead()
+    for tick in ticks:
+        for which in (slice(None), np.arange(runs)[::-3]):
+            for kind in ("uniform", "normal"):
+                expected = getattr(plain.at(tick)[which], kind)("x")
+                getattr(ahead.at(tick)[which], kind)("x")[:] = 0  # a caller may overwrite its own
+                assert (getattr(ahead.at(tick)[which], kind)("x") == expected).all()
+
+
+@pytest.mark.parametrize("shape", [1e-6, 0.5, 3, 100, 1e9])
+def test_the_squeeze_accepts_nothing_that_the_full_test_rejects(shape, monkeypatch):
+    squeezed = RUNS.log_gamma(np.array(shape), "x")
+    monkeypatch.setattr("bayesian_agent.draws._SQUEEZE", np.inf)
+    assert (RUNS.log_gamma(np.array(shape), "x") == squeezed).all()

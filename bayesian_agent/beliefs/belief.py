@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.errors import UserError
 
@@ -147,10 +147,6 @@ class Conjugate(ABC):
     def map(self, function: Callable[..., Any], *others: Self) -> Self:
         """The belief made by applying `function` to each parameter, alongside those of `others`."""
         return type(self)(*map(function, self.parameters, *[each.parameters for each in others]))
-
-    def take(self, index: Ints) -> Self:
-        """The beliefs at these places. Every parameter must be a flat array, at its full size."""
-        return type(self)(*[parameter[index] for parameter in self.parameters])
 
     def __getitem__(self, which: Any) -> Self:
         return self.map(lambda parameter: np.asarray(parameter)[which])

@@ -7,6 +7,7 @@ import statistics
 import pytest
 
 import bayesian_agent as ba
+from benchmarks import by_hand
 from examples.plain.bandit import buffet_once
 from examples.plain.forager import forage_once
 
@@ -49,6 +50,13 @@ def test_meadow(agent):
 )
 def test_bandits(world, agent, regret, error):
     assert_agrees(ba.forage(agent, world=world, runs=1000).rows[0], "regret", regret, error)
+
+
+@pytest.mark.parametrize("world", ["buffet", "coins"])
+def test_the_benchmarks_rival_plays_the_same_game(world):
+    regret = getattr(by_hand, world)(500, 100)
+    [row] = ba.forage("thompson", world=world, runs=500, steps=100).rows
+    assert_agrees(row, "regret", regret.mean(), regret.std() / 500**0.5)
 
 
 def test_knowing_is_worth_little_in_the_original():

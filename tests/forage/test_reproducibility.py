@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -94,3 +95,10 @@ def test_summary_steps_and_runs_agree():
     mean = sum(row["final_energy"] for row in runs) / len(runs)
     assert summary[0]["final_energy"] == steps[-1]["energy"] == pytest.approx(mean, rel=1e-14)
     assert [row["step"] for row in steps] == list(range(1, 61))
+
+
+@pytest.mark.parametrize("world", ["meadow", "tribe", "regions"])
+def test_agents_in_one_simulation_do_as_they_do_alone(world):
+    for rows in ("per-step", "beliefs"):
+        run = partial(ba.forage, world=world, rows=rows, runs=3, steps=30, energy=1)
+        assert run("thompson,random").rows == run("thompson").rows + run("random").rows

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints, last_true, where_true
+from bayesian_agent.arrays import Bools, Floats, Ints, last_true
 from bayesian_agent.choice import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.terrain import Field, Sightings
@@ -40,7 +40,7 @@ class Board:
         out_of_sight = min(self.settings.sight + 1, terrain.width + terrain.height)
         visible = span < (looking.astype(span.dtype) * out_of_sight).reshape(-1, runs)
         visible &= self.present[:, None]
-        seen = where_true(visible)
+        seen = visible.ravel().nonzero()[0]
         slot = seen // len(cells)
         body = seen - slot * len(cells)
         food = seen if len(cells) == runs else slot * runs + body % runs
@@ -81,7 +81,8 @@ class Board:
         food = slot * self.runs + runs
         self.present.ravel()[food] = True
         self.cell.ravel()[food] = cell.astype(self.cell.dtype)
-        self.x.ravel()[food], self.y.ravel()[food] = self.terrain.x[cell], self.terrain.y[cell]
+        self.x.ravel()[food] = self.terrain.x.take(cell)
+        self.y.ravel()[food] = self.terrain.y.take(cell)
         self.kind.ravel()[food] = draws.below(self.kinds, "kind").astype(np.uint8)
         self.spoils_at.ravel()[food] = self._spoiling_time(draws).astype(self.spoils_at.dtype)
 

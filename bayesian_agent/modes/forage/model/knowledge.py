@@ -10,7 +10,9 @@ from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.draws import Draws
 from bayesian_agent.gittins import sds_above_mean
+from bayesian_agent.modes.forage.model.belief_store import BeliefStore
 from bayesian_agent.modes.forage.model.families import FAMILIES, by_food
+from bayesian_agent.modes.forage.model.meal_tally import MealTally
 from bayesian_agent.modes.forage.model.meals import meals_of
 from bayesian_agent.modes.forage.model.messages import Births, Meals, Menu, Offer, Outcome
 from bayesian_agent.modes.forage.model.regions import JointNormal, closeness
@@ -63,8 +65,7 @@ class Knowledge:
     """A table of beliefs: (contexts, regions, kinds, learners).
 
     A belief that is blind to context or place has one of each. A *learner* is a body, or a whole
-    run where foragers pool what they observe. The table is stored flat, and `_index` finds a food
-    in it. A food's regions lie side by side there, because one meal changes them all.
+    run where foragers pool what they observe.
     """
 
     def __init__(self, settings: ForageSettings, meal_variances: Floats) -> None:
@@ -73,7 +74,8 @@ class Knowledge:
         self.kinds, runs = meal_variances.shape
         meals = meals_of(settings)
         self.offset, self.scale = (meals.offset, meals.scale) if self.family.meal else (0.0, 1.0)
-        self.learners = runs if settings.pooling else runs * settings.seats
+        bodies = runs * settings.seats
+        self.learners = runs if settings.pooling else bodies
         self._weights: Floats = np.ones((1, 1))
         self._middles: Ints = np.zeros(1, int)
         if settings.spatial:
@@ -86,33 +88,24 @@ class Knowledge:
         self._meal_variances = np.tile(meal_variances, self.learners // runs)
         self._prior_variances = by_food(settings, "prior_variance")
         self._prior = self._prior_of(slice(None))
-        self._beliefs = self._prior.map(
-            lambda each: self._flat(np.broadcast_to(each, self.shape).copy())
-        )
-        self._count = np.zeros(math.prod(self.shape), np.int32)
-        self._eaten = np.zeros(len(self._count))  # the energy of those meals
-        beliefs = len(self._count) // len(self._weights)
+        self._store = BeliefStore(self._prior, self.shape)
+        self._meals = MealTally(math.prod(self.shape))
+        beliefs = math.prod(self.shape) // len(self._weights)
         self._joint = JointNormal(self._weights, beliefs) if settings.joint_regions else None
+        self._all_on_menu = not (settings.grid or settings.contextual) and self.learners == bodies
 
     @property
     def eaten(self) -> Floats:
-        return self._as_table(self._eaten)
+        return self._store.as_table(self._meals.energy)
 
     @property
     def table(self) -> Conjugate:
-        return self._beliefs.map(self._as_table)
+        return self._store.table
 
     @property
     def count(self) -> Ints:
         """The meals behind each belief in the table."""
-        return self._as_table(self._count)
-
-    def _as_table(self, flat: np.ndarray) -> np.ndarray:
-        contexts, regions, kinds, learners = self.shape
-        return flat.reshape(contexts, kinds, learners, regions).transpose(0, 3, 1, 2)
-
-    def _flat(self, table: Floats) -> Floats:
-        return table.transpose(0, 2, 3, 1).ravel()
+        return self._store.as_table(self._meals.count)
 
     def _prior_of(self, learners: Ints | slice) -> Conjugate:
         prior = self.family.prior(self.settings, self._optimism[learners], self._doubt[learners])
@@ -122,25 +115,23 @@ class Knowledge:
 
     def about(self, offer: Offer) -> Belief:
         """The belief about each entry's energy."""
-        if isinstance(offer, Menu) and len(self._count) == len(offer.body):
-            return self.in_energy(self._beliefs)
-        return self._at(self._index(offer))
+        if isinstance(offer, Menu) and self._all_on_menu:
+            return self.in_energy(self._store.everything())
+        return self.in_energy(self._store.take(self._index(offer), offer.kind))
 
     def about_every_kind(self, meals: Meals) -> Belief:
         """What each eater believes of all the foods, there and then: (kinds, meals)."""
-        return self._at(self._index(replace(meals, kind=np.arange(self.kinds)[:, None])))
-
-    def _at(self, index: Ints) -> Belief:
-        return self.in_energy(self._beliefs.take(index))
+        every_kind = replace(meals, kind=np.arange(self.kinds)[:, None])
+        return self.in_energy(self._store.take(self._index(every_kind), every_kind.kind))
 
     def count_of(self, foods: Offer) -> Ints:
         """How many meals lie behind the belief about each entry."""
-        return self._count[self._index(foods)]
+        return self._meals.count[self._index(foods)]
 
     def average_of(self, foods: Offer) -> Floats:
         """The plain average of those meals, or 0."""
         index = self._index(foods)
-        return self._eaten[index] / np.maximum(self._count[index], 1)
+        return self._meals.energy[index] / np.maximum(self._meals.count[index], 1)
 
     def everything(self, offer: Offer) -> tuple[Offer, tuple[Ints, Ints]]:
         """A table of (options, bodies) with every food that a body has a belief about, in sight or
@@ -151,7 +142,7 @@ class Knowledge:
         return table, (self._region_at(offer.cell) * self.kinds + offer.kind, column)
 
     def in_energy(self, belief: Conjugate) -> Conjugate | InEnergy:
-        same = (self.offset, self.scale) == (0, 1)
+        same = self.offset == 0 and self.scale == 1
         return belief if same else InEnergy(belief, self.offset, self.scale)
 
     def region_of(self, cell: int) -> int:
@@ -161,7 +152,7 @@ class Knowledge:
         return self.region.take(cell) if self.settings.spatial else 0
 
     def _index(self, foods: Offer | Meals) -> Ints:
-        """Where in the flat table each food's belief is."""
+        """Where in the store each food's belief is."""
         _, regions, kinds, learners = self.shape
         row = foods.kind
         if self.settings.contextual and (context := foods.context) is not None:
@@ -173,7 +164,7 @@ class Knowledge:
         if self.settings.forgetting:
             awake = outcome.alive.reshape(-1, self.learners).any(axis=0)
             faded = self.table.forget(self._prior, self.settings.forgetting * awake)
-            self._beliefs = faded.map(self._flat)
+            self._store.replace(faded)
         updates = [self._update(meals) for meals in self._one_each(outcome.meals)]
         if outcome.births:
             self._start_afresh(outcome.births)
@@ -203,15 +194,10 @@ class Knowledge:
         index = own = self._index(meals)
         if self.settings.spatial:
             index = own - self.region[meals.cell] + self._regions
-        before = self._beliefs.take(index)
+        before = self._store.take(index, meals.kind)
         after = self._posterior(before, meals)
-        for parameter, old, new in zip(
-            self._beliefs.parameters, before.parameters, after.parameters, strict=True
-        ):
-            if new is not old:
-                parameter[index] = new
-        self._count[own] += 1
-        self._eaten[own] += meals.energy
+        self._store.put(index, before, after)
+        self._meals.add(own, meals.energy)
         return Update(meals, before, after)
 
     def _posterior(self, before: Conjugate, meals: Meals) -> Conjugate:

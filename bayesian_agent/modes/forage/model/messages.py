@@ -8,8 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.choice import Choice, Epsilon, argmax, argmax_listed
 from bayesian_agent.draws import Draws
@@ -48,12 +46,8 @@ class Offer:
         return replace(self.part(kept), status=status), kept
 
     def part(self, entries: Ints) -> "Offer":
-        body, kind = self.body[entries], self.kind[entries]
-        return Offer(self.status, body, kind, self.cell[entries], self.distance[entries])
-
-    def by_kind(self, draws: Draws) -> Draws:
-        """Each entry's source, out of a flat table of (kinds, bodies)."""
-        return draws[self.kind * len(self.status.cell) + self.body]
+        body, kind = self.body.take(entries), self.kind.take(entries)
+        return Offer(self.status, body, kind, self.cell.take(entries), self.distance.take(entries))
 
     def less_the_walk(self, score: Floats, step_cost: float) -> Floats:
         return score - step_cost * self.distance
@@ -67,15 +61,13 @@ class Offer:
 class Menu(Offer):
     """Every kind for every body, kind by kind: a full table, which needs no looking up."""
 
-    def by_kind(self, draws: Draws) -> Draws:
-        return draws
-
     def less_the_walk(self, score: Floats, step_cost: float) -> Floats:
         return score
 
     def argmax(self, worth: Floats, draws: Draws, epsilon: Epsilon, floor: float) -> Choice:
-        choice = argmax(worth.reshape(-1, len(draws)), draws, epsilon)
-        return Choice(choice.option * len(draws) + np.arange(len(draws)), choice.explored)
+        bodies = len(draws)
+        choice = argmax(worth.reshape(-1, bodies), draws, epsilon)
+        return Choice(choice.option * bodies + self.body[:bodies], choice.explored)
 
 
 class Option(NamedTuple):

@@ -19,6 +19,8 @@ class Nature:
         self.meals = meals_of(settings)
         self.truth = truth_of(settings, draws)
         self._shared = settings.seats > 1
+        # Then the first run's foods can stand for all, and they stay in the cache.
+        self._runs_alike = settings.truth == "fixed" and not (settings.drift or settings.relief)
         means = self.truth.means
         self._means = means if settings.context == "none" else np.stack([means, _reversed(means)])
 
@@ -64,11 +66,12 @@ class Nature:
     def serve(
         self, body: Ints, kind: Ints, cell: Ints, context: Ints | None, draws: Draws
     ) -> tuple[Meals, Floats]:
-        """A meal for each of these bodies, and its mean. `context` and `draws` are for all."""
+        """Meals for these bodies, in order, and their means. `context` and `draws` are for all."""
         context = None if context is None else context[body]
-        food = self._food(kind, body)
+        food = kind * self.runs if self._runs_alike else self._food(kind, body)
         mean = self._mean(food, cell, context, draws.tick)
-        energy = self.meals.draw(mean, self.truth.sds.take(food), draws[body])
+        theirs = draws if len(body) == len(draws) else draws[body]
+        energy = self.meals.draw(mean, self.truth.sds.take(food), theirs)
         return Meals(body, kind, cell, context, energy), mean
 
     @property

@@ -11,6 +11,7 @@ from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Normal
 from bayesian_agent.choice import NOTHING, Epsilon
 from bayesian_agent.draws import Draws
+from bayesian_agent.modes.forage.model.food_draws import FoodDraws
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.messages import Decision, Offer, Option, Outcome, Reason
 from bayesian_agent.modes.forage.model.nature import Nature
@@ -62,9 +63,8 @@ class Selecting(Policy):
 
 class OneSelector(Selecting):
     def __init__(
-        self, selector: Selector, opinion: Opinion, knowledge: Knowledge, food_draws: Draws
+        self, selector: Selector, opinion: Opinion, knowledge: Knowledge, food_draws: FoodDraws
     ) -> None:
-        """`food_draws` has a source for each kind and body: foods of one kind share a draw."""
         super().__init__(knowledge.settings)
         self.selector, self.opinion, self.knowledge = selector, opinion, knowledge
         self.meals_a_step = _meals_a_step(self.settings)
@@ -72,14 +72,13 @@ class OneSelector(Selecting):
 
     def scores(self, offer: Offer) -> Floats:
         """Few foods are in sight, so a selector that can scores only those."""
-        draws = self._food_draws.at(offer.status.tick)
         if self.selector.separable:
-            return self.selector.score(FoodOptions(self, offer), offer.by_kind(draws))
+            return self.selector.score(FoodOptions(self, offer), self._food_draws.of(offer))
         if not len(offer.body):
             return np.zeros(0)
         table, places = self.knowledge.everything(offer)
         options = FoodOptions(self, table, places)
-        scores = self.selector.score(options, table.by_kind(draws))
+        scores = self.selector.score(options, self._food_draws.of(table))
         return np.broadcast_to(scores, options.mean.shape)[places].astype(float)
 
     def epsilon(self, offer: Offer) -> Epsilon:
@@ -95,14 +94,14 @@ class SeveralSelectors(Selecting):
         self._epsilons = np.array([each.selector.epsilon for each in strategies])
 
     def scores(self, offer: Offer) -> Floats:
-        scores, strategy = np.empty(len(offer.body)), offer.status.strategy[offer.body]
+        scores, strategy = np.empty(len(offer.body)), offer.status.strategy.take(offer.body)
         for number, theirs in enumerate(self._strategies):
             if len(entries := (strategy == number).nonzero()[0]):
                 scores[entries] = theirs.scores(offer.part(entries))
         return scores
 
     def epsilon(self, offer: Offer) -> Epsilon:
-        return self._epsilons[offer.status.strategy]
+        return self._epsilons.take(offer.status.strategy)
 
 
 class FoodOptions(Options):
@@ -113,6 +112,10 @@ class FoodOptions(Options):
         super().__init__(policy.opinion(foods), step, policy.settings.steps - step + 1)
         self._meals_a_step = policy.meals_a_step
         self._knowledge, self._foods, self._in_sight = policy.knowledge, foods, in_sight
+
+    @property
+    def sd(self) -> Floats:
+        return np.array(self.belief.sd)  # a copy, since the belief may keep its own
 
     @property
     def count(self) -> Ints:

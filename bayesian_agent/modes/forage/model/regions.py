@@ -60,11 +60,14 @@ class JointNormal:
         Each region moves by the surprise, times its covariance with the meal's region, over the
         variance of that meal. With one region this is `Normal.posterior`.
         """
-        own = (region, np.arange(len(region)))
-        covariance = prior_variance * self.correlation[:, region] - self.explained[which, region].T
+        meal = np.arange(len(region))
+        own = (region, meal)
+        explained = self.explained.take(which, axis=0)
+        covariance = prior_variance * self.correlation[:, region] - explained[meal, region].T
         noise = np.maximum(before.noise_variance[own], _LEAST_NOISE * prior_variance)
         gain = covariance / (np.maximum(covariance[own], 0) + noise)
-        self.explained[which] += np.einsum("im,jm->mij", gain, covariance)
+        explained += np.einsum("im,jm->mij", gain, covariance)
+        self.explained[which] = explained
         return Normal(
             before.mean + gain * (energy - before.mean[own]),
             np.maximum(before.variance - gain * covariance, 0),

@@ -11,6 +11,7 @@ from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Agent, Step, simulate
 from bayesian_agent.modes.forage.model.agent import Strategies
 from bayesian_agent.modes.forage.model.buffet import Buffet
+from bayesian_agent.modes.forage.model.food_draws import FoodDraws
 from bayesian_agent.modes.forage.model.foragers import Foragers
 from bayesian_agent.modes.forage.model.grid import Grid
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
@@ -82,7 +83,7 @@ class Simulation:
         self.draws = sources[
             np.tile(np.arange(len(sources)).reshape(-1, len(runs)), copies).ravel()
         ]
-        self._food_draws = self.draws.each(len(settings.kinds)).ahead()
+        self._food_draws = FoodDraws(self.draws, len(settings.kinds))
         self.nature = Nature(settings, self.draws[: copies * len(runs)])
         self.foragers = Foragers(settings, self._first_strategies(), len(strategies), self.draws)
         self.world = world_of(settings)(self.nature, self.foragers, self.draws)

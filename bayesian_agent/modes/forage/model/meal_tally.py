@@ -1,0 +1,37 @@
+"""How many meals lie behind each belief, and their energy. Most selectors never ask."""
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+
+_MOST_WAITING = 50_000
+
+
+class MealTally:
+    """Meals wait in a list, and are added up many at a time, or when somebody asks."""
+
+    def __init__(self, beliefs: int) -> None:
+        self._count, self._energy = np.zeros(beliefs, np.int32), np.zeros(beliefs)
+        self._waiting: list[tuple[Ints, Floats]] = []
+
+    def add(self, index: Ints, energy: Floats) -> None:
+        self._waiting.append((index, energy))
+        if len(self._waiting) * (len(index) + 100) > _MOST_WAITING:
+            self._add_up()
+
+    @property
+    def count(self) -> Ints:
+        self._add_up()
+        return self._count
+
+    @property
+    def energy(self) -> Floats:
+        self._add_up()
+        return self._energy
+
+    def _add_up(self) -> None:
+        if self._waiting:
+            index, energy = map(np.concatenate, zip(*self._waiting, strict=True))
+            np.add.at(self._count, index, np.int32(1))
+            np.add.at(self._energy, index, energy)
+            self._waiting = []
