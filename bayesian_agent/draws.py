@@ -26,18 +26,21 @@ _FIRST, _SECOND, _GOLDEN, _HALF, _SPARE_BITS = (
     for constant in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0x9E3779B97F4A7C15, 32, 12)
 )
 _ONE = np.array(1.0).view(np.uint64)
-# Their 0.0331 is for the least centre, 2/3. By Bernoulli's inequality it shrinks as 1 / centre.
+# Marsaglia and Tsang's 0.0331 is for the least centre, 2/3. By Bernoulli's inequality, it may
+# shrink as 1 / centre.
 _SQUEEZE = 0.0331 * 2 / 3
 FEW_SOURCES = 1500  # up to this many, drawing ahead pays
 _MOST_NUMBERS_AHEAD, _MOST_TICKS_AHEAD, _TICKS_HASHED_AT_ONCE = 20_000, 128, 16
 
 
-def _mix(keys: Keys) -> Keys:
-    """Let every bit affect the high half, in place. Inputs are hashes, so two rounds suffice."""
-    keys *= _FIRST
-    keys ^= keys >> _HALF
-    keys *= _SECOND
-    return keys
+def _mix(product: Keys) -> Keys:
+    """From keys times _FIRST, let every bit affect the high half, in place.
+
+    The keys are hashes already, so two rounds suffice.
+    """
+    product ^= product >> _HALF
+    product *= _SECOND
+    return product
 
 
 def _fold(mixed: Keys) -> Keys:
@@ -47,7 +50,7 @@ def _fold(mixed: Keys) -> Keys:
 
 
 def _scramble(keys: Keys) -> Keys:
-    return _fold(_mix(keys))
+    return _fold(_mix(keys * _FIRST))
 
 
 def _hash(*parts: int | str) -> bytes:
@@ -96,7 +99,7 @@ def _normal(mixed: Keys) -> Floats:
 
 
 def _rejected(noise: Floats, centre: Floats, log_cube: Floats, luck: Floats) -> Ints:
-    """Which proposals fail Marsaglia and Tsang's test. Their squeeze spares most its logs."""
+    """Which proposals fail Marsaglia and Tsang's test. Their squeeze settles most without a log."""
     square = noise * noise
     doubtful = (luck >= 1 - _SQUEEZE * square * square / centre).nonzero()[0]
     if not len(doubtful):
@@ -142,8 +145,8 @@ class Draws:
         """The same sources in a row, made ready to be asked at tick after tick."""
         keys = self.keys.ravel()
         if len(keys) > FEW_SOURCES:
-            return Draws(keys, self.tick)
-        return _DrawsAhead(keys, self.tick, _Stock(keys), np.arange(len(keys)))
+            return _ManyAhead(keys, self.tick, keys * _FIRST)
+        return _FewAhead(keys, self.tick, _Stock(keys), np.arange(len(keys)))
 
     def split(self, index: Ints) -> "Draws":
         """A separate source for each index, broadcast against these. Equal indices draw alike."""
@@ -214,7 +217,27 @@ class Draws:
 
     def _mixed(self, purpose: str) -> Keys:
         ticks = _stretch(self.tick, _TICKS_HASHED_AT_ONCE)
-        return _mix(self.keys + _digests(ticks, purpose)[self.tick - ticks.start, ...])
+        return _mix(self._product(_digests(ticks, purpose)[self.tick - ticks.start, ...]))
+
+    def _product(self, digest: Keys) -> Keys:
+        product = self.keys + digest
+        product *= _FIRST
+        return product
+
+
+class _ManyAhead(Draws):
+    """Too many sources to draw ahead for. Their share of `_product` can still be done once."""
+
+    __slots__ = ("_share",)
+
+    def __init__(self, keys: Keys, tick: int, share: Keys) -> None:
+        self.keys, self.tick, self._share = keys, tick, share
+
+    def at(self, tick: int) -> Draws:
+        return _ManyAhead(self.keys, tick, self._share)
+
+    def _product(self, digest: Keys) -> Keys:
+        return self._share + digest * _FIRST
 
 
 _NO_TABLE = range(0), np.empty(0)
@@ -227,7 +250,7 @@ class _Stock:
     """
 
     def __init__(self, keys: Keys) -> None:
-        self._keys = keys
+        self._sources = Draws(keys)
         self._ticks = min(_MOST_NUMBERS_AHEAD // max(len(keys), 1), _MOST_TICKS_AHEAD)
         self._tables: dict[tuple[Formula, str], tuple[range, Floats]] = {}
 
@@ -235,12 +258,12 @@ class _Stock:
         ticks, table = self._tables.get((formula, purpose), _NO_TABLE)
         if tick not in ticks:
             ticks = _stretch(tick, self._ticks)
-            table = formula(_mix(self._keys + _digests(ticks, purpose)[:, None]))
+            table = formula(_mix(self._sources._product(_digests(ticks, purpose)[:, None])))
             self._tables[formula, purpose] = ticks, table
         return table[tick - ticks.start]
 
 
-class _DrawsAhead(Draws):
+class _FewAhead(Draws):
     """Draws that look their numbers up in a stock, where these sources are at `places`."""
 
     __slots__ = ("_places", "_stock")
@@ -249,10 +272,10 @@ class _DrawsAhead(Draws):
         self.keys, self.tick, self._stock, self._places = keys, tick, stock, places
 
     def __getitem__(self, which: Any) -> Draws:
-        return _DrawsAhead(self.keys[which], self.tick, self._stock, self._places[which])
+        return _FewAhead(self.keys[which], self.tick, self._stock, self._places[which])
 
     def at(self, tick: int) -> Draws:
-        return _DrawsAhead(self.keys, tick, self._stock, self._places)
+        return _FewAhead(self.keys, tick, self._stock, self._places)
 
     def _draw(self, formula: Formula, purpose: str) -> Floats:
         return self._stock.at(self.tick, formula, purpose).take(self._places)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from bayesian_agent.draws import Draws
+from bayesian_agent.draws import FEW_SOURCES, Draws
 
 N = 100_000
 RARE = 1e-4
@@ -85,11 +85,12 @@ def test_a_run_draws_the_same_alone_and_among_many(seed, run, tick):
         assert draw(many)[run] == draw(alone)[0]
 
 
-@given(st.integers(1, 400), st.lists(st.integers(0, 1000), max_size=4))
+@given(st.integers(1, 400) | st.just(FEW_SOURCES + 1), st.lists(st.integers(0, 1000), max_size=4))
 def test_drawing_ahead_changes_no_number(runs, ticks):
     plain = RUNS[:runs]
     ahead = plain.ahead()
     for tick in ticks:
+        assert (ahead.at(tick).normal("x") == plain.at(tick).normal("x")).all()
         for which in (slice(None), np.arange(runs)[::-3]):
             for kind in ("uniform", "normal"):
                 expected = getattr(plain.at(tick)[which], kind)("x")

@@ -50,7 +50,7 @@ class Normal(Conjugate):
         return np.sqrt(self.variance)
 
     def sample(self, draws: Draws) -> Floats:
-        return self.mean + self.sd * draws.normal("belief")
+        return self.mean + self.sd * draws.normal("belief").astype(float)
 
     def quantile(self, probability: float | Floats) -> Floats:
         return self.mean + self.sd * _standard_quantile(probability)

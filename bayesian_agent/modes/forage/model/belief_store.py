@@ -57,7 +57,7 @@ class BeliefStore:
             return flat.map(lambda parameter: parameter.take(index))
         noise = self._noise_of_kind.take(kind)
         if noise.shape != index.shape:
-            noise = np.broadcast_to(noise, index.shape)
+            noise = np.full(index.shape, noise)
         return Normal(flat.mean.take(index), flat.variance.take(index), noise)
 
     def put(self, index: Ints, before: Conjugate, after: Conjugate) -> None:

@@ -35,8 +35,8 @@ class Board:
             return _NO_SIGHTINGS
         terrain, runs = self.terrain, self.runs
         # These arrays are (slots, seats, runs).
-        span = np.abs(self.x[:, None] - terrain.x.take(cells).reshape(-1, runs))
-        span += np.abs(self.y[:, None] - terrain.y.take(cells).reshape(-1, runs))
+        span = _apart(self.x, terrain.x.take(cells).reshape(-1, runs))
+        span += _apart(self.y, terrain.y.take(cells).reshape(-1, runs))
         out_of_sight = min(self.settings.sight + 1, terrain.width + terrain.height)
         visible = span < (looking.astype(span.dtype) * out_of_sight).reshape(-1, runs)
         visible &= self.present[:, None]
@@ -111,3 +111,9 @@ class Board:
         # The free cell of this rank lies one further on for each occupied cell before it.
         occupied -= np.arange(self.slots, dtype=np.int32)
         return rank + (occupied > rank.astype(np.int32)[:, None]).argmax(axis=1)
+
+
+def _apart(foods: Ints, bodies: Ints) -> Ints:
+    """Along one axis: (slots, seats, runs)."""
+    difference = foods[:, None] - bodies
+    return np.abs(difference, out=difference)

@@ -4,7 +4,11 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
 
-_MOST_WAITING = 50_000
+_MOST_WAITING = 5000
+
+
+def _joined(parts: tuple[np.ndarray, ...]) -> np.ndarray:
+    return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
 
 class MealTally:
@@ -16,7 +20,7 @@ class MealTally:
 
     def add(self, index: Ints, energy: Floats) -> None:
         self._waiting.append((index, energy))
-        if len(self._waiting) * (len(index) + 100) > _MOST_WAITING:
+        if len(self._waiting) * (len(index) + 20) > _MOST_WAITING:
             self._add_up()
 
     @property
@@ -31,7 +35,7 @@ class MealTally:
 
     def _add_up(self) -> None:
         if self._waiting:
-            index, energy = map(np.concatenate, zip(*self._waiting, strict=True))
+            index, energy = map(_joined, zip(*self._waiting, strict=True))
             np.add.at(self._count, index, np.int32(1))
             np.add.at(self._energy, index, energy)
             self._waiting = []
