@@ -201,4 +201,5 @@ def test_the_screen_the_batch_and_python_give_the_same_figures(agent, batch):
         at = show.model.variables[row["variable"]].index(row["value"])
         assert belief.marginals[row["variable"]][at] == pytest.approx(row["posterior"])
     show.view(last.state, canvas := Canvas(200, 48), False, False)
-    assert analysis.findings[0].partition(" The odds")[0] in canvas.text()
+    verdict = analysis.findings[0].partition(" The odds")[0]
+    assert re.sub(":.*", ".", verdict) in canvas.text()  # the screen leaves the gloss to its bars
