@@ -12,9 +12,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import bayesian_agent as ba
+from bayesian_agent.beliefs import Categorical
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.doors.model.agents import agent_kinds
-from bayesian_agent.modes.doors.model.stopping import thresholds
+from bayesian_agent.modes.doors.model.inference import Model
+from bayesian_agent.modes.doors.model.stopping import Problem, thresholds, worth_of_listening
 from bayesian_agent.modes.doors.settings import DoorsSettings
 
 REFERENCE = list(csv.DictReader(Path(__file__).with_name("stopping.csv").read_text().splitlines()))
@@ -236,3 +238,22 @@ def test_all_leaves_out_what_an_earlier_result_or_a_student_did_not_ask_for(cli,
 
 def test_summary_tables_fit_100_columns():
     assert max(map(len, ba.doors(runs=1000).to_table().splitlines())) <= 100
+
+
+@pytest.mark.parametrize("p_switch", [0, 0.1])
+@pytest.mark.parametrize("left", [0.3, 0.5, 0.8, 16 / 17, 64 / 65])  # the plan meets only some
+def test_the_worth_of_listening_is_that_of_a_plain_recursion(left, p_switch):
+    def listening(left, hints):
+        left = left * (1 - p_switch) + (1 - left) * p_switch
+        worth = -0.02
+        for if_left in (0.8, 0.2):
+            chance = left * if_left + (1 - left) * (1 - if_left)
+            after = left * if_left / chance
+            onward = listening(after, hints - 1) if hints > 1 else -1
+            worth += chance * max(abs(2 * after - 1), onward)
+        return worth
+
+    game = DoorsSettings(signals=9, hint_cost=0.02, p_correct=0.8, p_switch=p_switch)
+    belief = Categorical(np.log([[left], [1 - left]]))
+    worth = worth_of_listening(Problem(Model.true(game), game), belief, first=0, heard=2)
+    assert worth == pytest.approx(listening(left, 7), abs=1e-9)

@@ -99,12 +99,12 @@ class PayingListener(FreeListener):
 
     def decide(self, hint: Hint, draws: Draws) -> Thought:
         self.deciding, memory = self.listening, self.thought.after
-        if not self.deciding.any():
+        if not np.count_nonzero(self.deciding):  # for one run, far quicker than any()
             self.thought = Thought(self.rule, memory, memory, memory, None)
             return self.thought
         self._hear(hint)
         self.listening = self.rule.listens(self.thought.after, self.heard, self.deciding)
-        if hint.asks or (self.listening != self.deciding).any():
+        if hint.asks or np.count_nonzero(self.listening != self.deciding):
             self.thought.pick = self.rule.pick(self.thought.after, self.heard, draws)
         return self.thought
 

@@ -52,7 +52,8 @@ class Problem:
 class Stage(NamedTuple):
     """The beliefs that the agent might hold after some number of hints, each with a number."""
 
-    listens: Bools  # for each belief
+    left: Floats  # each belief's P(left)
+    listens: Bools
     listening: Floats  # what that is worth, or NaN where the agent was sure to open
     following: Ints  # the next stage's belief, as [hint, belief]
 
@@ -71,8 +72,25 @@ def plan(problem: Problem) -> Plan:
 
 def worth_of_listening(problem: Problem, belief: Categorical, first: int, heard: int) -> float:
     """For one belief of any kind, with at least one hint left."""
-    ahead = _plan_from(problem, belief.log_weight, np.array([first]), heard)
-    return float(ahead.stages[0].listening[0])
+    firsts = np.array([first])
+    after, _, chances, following = _one_more_hint(problem.model, belief.log_weight, firsts, heard)
+    values = np.array([_value(problem, each[:, None], firsts, heard + 1) for each in after.T])
+    return float((chances * values[following]).sum()) - problem.cost
+
+
+def _value(problem: Problem, belief: Floats, firsts: Ints, heard: int) -> float:
+    """Of one belief. It is planned for afresh only if the agent's own plan never meets it."""
+    sides = problem.model.sides(Categorical(belief)).probabilities
+    opening, (low, high) = problem.opening(sides).item(), thresholds(problem)[heard]
+    if not low <= sides[LEFT].item() <= high:
+        return float(opening)
+    for stage in plan(problem).stages[heard : heard + 1] if problem.has_thresholds else ():
+        if len(same := np.flatnonzero(abs(stage.left - sides[LEFT]) < 10**-_SAME_DIGITS)):
+            place = same[0]
+            break
+    else:
+        stage, place = _plan_from(problem, belief, firsts, heard).stages[0], 0
+    return float(stage.listening[place] if stage.listens[place] else opening)
 
 
 def _plan_from(problem: Problem, beliefs: Floats, firsts: Ints, heard: int) -> Plan:
@@ -91,17 +109,17 @@ def _plan_from(problem: Problem, beliefs: Floats, firsts: Ints, heard: int) -> P
         beliefs, firsts, chances, following = _one_more_hint(
             model, beliefs.take(unsure, axis=1), firsts[unsure], turn
         )
-        reached.append((opening, unsure, chances, following))
+        reached.append((sides[LEFT].copy(), opening, unsure, chances, following))
 
     # Backward: the value of each belief, from the values of those that follow it.
     value, stages = opening, []
     while reached:
-        opening, unsure, chances, following = reached.pop()
+        left, opening, unsure, chances, following = reached.pop()
         listening = np.full(len(opening), np.nan)
         listening[unsure] = (chances * value[following]).sum(axis=0) - problem.cost
         listens = listening > opening + NO_BETTER
         value = np.where(listens, listening, opening)
-        stages.append(Stage(listens, listening, np.zeros((2, len(opening)), np.int32)))
+        stages.append(Stage(left, listens, listening, np.zeros((2, len(opening)), np.int32)))
         stages[-1].following[:, unsure] = following
     return Plan(stages[::-1], size)
 

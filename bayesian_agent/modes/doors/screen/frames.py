@@ -138,10 +138,14 @@ class FrameMaker:
                     break
 
         # Those who would hear more than the screen has shown finish their game unseen.
+        # A state looks one hint back, so only the last two before a pick need working out.
         agents, later = frame.agents, bytearray()
+        latest: deque[Turn] = deque(maxlen=2)
         for turn in turns:
-            agents = self._states(agents, turn)
             later.append(turn.observation.said[0])
+            latest.append(turn)
+            while latest and any(thought.pick for thought in turn.decision):
+                agents = self._states(agents, latest.popleft())
         frame = replace(frame, said_later=bytes(later))
         results = (_result(settings, opening) for opening in turn.lesson)
         agents = tuple(a._replace(result=each) for a, each in zip(agents, results, strict=True))
