@@ -1,5 +1,6 @@
 """The town: where a walker can be, what it sees there, and where it can go next."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, replace
 from functools import cache, cached_property, lru_cache
@@ -101,7 +102,15 @@ class Town:
     @cached_property
     def reachable(self) -> list[list[Spot]]:
         """Where the walker can be after 0 steps, after 1, and so on, whatever is open."""
-        return list(self._layers(self._every_sight))
+
+        @cache
+        def onward(spot: Spot) -> list[Spot]:
+            return [each for to in self._exits(spot).values() for each in self._every_sight(to)]
+
+        layers = [self._every_sight(Spot(*self.start))]
+        for _ in range(1, self.total_time):
+            layers.append(list(dict.fromkeys(to for spot in layers[-1] for to in onward(spot))))
+        return layers
 
     @cached_property
     def states(self) -> list[State]:
@@ -116,11 +125,19 @@ class Town:
         """
         if not self.uncertain:
             return list(map(len, self.reachable))
+        all_shut = replace(self, closed=(*self.closed, *self.uncertain), uncertain=())
+        bits = {place: 1 << number for number, place in enumerate(self.uncertain)}
         counts: list[int] = []
-        for spots in self._layers(lambda spot: [self._looking(spot, self.uncertain)]):
-            counts.append(sum(2 ** len(spot.seen) for spot in spots))
-            if sum(counts) > MOST_STATES:
-                break
+        arriving = {Spot(*self.start): {0}}  # at each spot, what may have been seen, a bit a place
+        while len(counts) < self.total_time and sum(counts) <= MOST_STATES:
+            here, arriving, count = arriving, defaultdict(set), 0
+            for spot, earlier in here.items():
+                sight = sum(bits[place] for place in self.unseen_beside(spot))
+                seen = {0} if spot in self.places else {each | sight for each in earlier}
+                count += sum(2 ** each.bit_count() for each in seen)
+                for to in all_shut._exits(spot).values():
+                    arriving[to] |= seen
+            counts.append(count)
         return counts
 
     @cached_property
@@ -170,15 +187,6 @@ class Town:
                 )
             yield state, move
             state = self.after(state, move)
-
-    def _layers(self, looking: Callable[[Spot], list[Spot]]) -> Iterator[list[Spot]]:
-        @cache
-        def onward(spot: Spot) -> list[Spot]:
-            return [each for to in self._exits(spot).values() for each in looking(to)]
-
-        yield (spots := looking(Spot(*self.start)))
-        for _ in range(1, self.total_time):
-            yield (spots := list(dict.fromkeys(to for spot in spots for to in onward(spot))))
 
     def _looking(self, spot: Spot, closed: Collection[str]) -> Spot:
         unseen = self.unseen_beside(spot)
