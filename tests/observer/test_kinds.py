@@ -196,3 +196,10 @@ def test_doors_with_a_price_on_hints(tmp_path):
     [row] = ba.doors(observe=tmp_path / "doors.csv").rows
     assert "" in [game["heard"] for game in games.rows]
     assert row["choices"] == len(games.rows)
+
+
+@pytest.mark.parametrize("unit", [1e-50, 1e9])
+def test_the_integral_is_the_same_in_any_unit(unit):
+    means, sds = np.array([0.3, 0, 1, -1e6]), np.array([1, 0.01, 2.2, 1])
+    [chance] = chance_of_highest(unit * means[:, None], unit * sds[:, None])
+    assert chance == pytest.approx(by_quadrature(means, sds), abs=1e-4)

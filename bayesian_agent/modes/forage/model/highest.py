@@ -5,7 +5,10 @@ import numpy as np
 from bayesian_agent.arrays import Floats
 
 _REACH = 5  # sds, beyond which a Normal has no weight worth counting
-_NODES = 24
+_CASES_AT_ONCE = 1000  # so that the arrays stay in the processor's cache
+_NODES = np.arange(24, dtype=np.float32)[:, None] + 0.5
+# The log odds of P(Z < z) as a sum of z, z**3, z**5 and so on, fitted for z from 0 to 5.2.
+_LOG_ODDS = (1.595726, 7.278239e-2, -1.47139e-4, -8.761416e-5, 4.999073e-6, -9.613667e-8)
 
 
 def chance_of_highest(mean: Floats, sd: Floats) -> Floats:
@@ -22,20 +25,36 @@ def chance_of_highest(mean: Floats, sd: Floats) -> Floats:
     # Below `start`, one factor or another is 0. So each factor does all its changing within
     # 2 * _REACH of its own sds above `start`: narrow ones near it, and only wide ones far off.
     start = (mean - _REACH * sd).max(axis=0)
-    changes = mean + _REACH * sd > start
-    chance, possible = np.zeros(start.shape), changes[0]
-    mean, sd, changes = (mean - start)[:, possible], sd[:, possible], changes[:, possible]
+    # Measured from there, in X[0]'s sds, single precision is enough. It is several times as quick.
+    mean, sd = ((mean - start) / sd[0]).clip(min=-1e20), sd / sd[0]
+    mean, sd = (each.reshape(len(each), -1).astype(np.float32) for each in (mean, sd))
+    chance, possible = np.zeros(start.size), np.flatnonzero(mean[0] + _REACH > 0)
+    for first in range(0, len(possible), _CASES_AT_ONCE):
+        some = possible[first : first + _CASES_AT_ONCE]
+        chance[some] = _integral_from_zero(mean.take(some, axis=1), sd.take(some, axis=1))
+    return np.minimum(chance, 1).reshape(start.shape)
 
-    # Nodes at x = scale * sinh(t), for evenly spaced t, thin out in just that way.
-    scale = 6 * np.where(changes, sd, np.inf).min(axis=0)[:, None]
-    step = np.arcsinh((mean[0] + _REACH * sd[0])[:, None] / scale) / _NODES
-    t = step * (np.arange(_NODES) + 0.5)
-    x = scale * np.sinh(t)
-    mean, sd = mean[..., None], sd[..., None]
-    terms = np.exp(-0.5 * ((x - mean[0]) / sd[0]) ** 2) * np.cosh(t)
+
+def _integral_from_zero(mean: Floats, sd: Floats) -> Floats:
+    """Where sd[0] is 1. Nodes at x = scale * sinh(t), for evenly spaced t, thin out as x grows."""
+    top = mean + _REACH * sd
+    scale = 6 * np.where(top > 0, sd, np.inf).min(axis=0)
+    step = np.arcsinh(top[0] / scale) / len(_NODES)
+    rising = np.exp(step * _NODES)
+    falling = 1 / rising
+    x = (rising - falling) * (scale / 2)
+    terms = np.exp(-0.5 * (x - mean[0]) ** 2) * (rising + falling)
     for other in range(1, len(mean)):
-        at = changes[other]
-        terms[at] *= ndtr((x[at] - mean[other, at]) / sd[other, at])
-    area = terms.sum(axis=1) * (scale * step / sd[0])[:, 0] / np.sqrt(2 * np.pi)
-    chance[possible] = np.minimum(area, 1)
-    return chance
+        terms *= _normal_cdf((x - mean[other]) / sd[other])
+    return terms.sum(axis=0) * (scale * step / 2) / np.sqrt(2 * np.pi)
+
+
+def _normal_cdf(z: Floats) -> Floats:
+    """To within 3e-6, and far quicker than SciPy, which is exact."""
+    z = z.clip(-5.2, 5.2)
+    square = z * z
+    log_odds = _LOG_ODDS[-1] * square
+    for factor in _LOG_ODDS[-2:0:-1]:  # Horner's rule
+        log_odds += factor
+        log_odds *= square
+    return 1 / (1 + np.exp((-_LOG_ODDS[0] - log_odds) * z))
