@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -27,12 +28,22 @@ class Selector:
     # Two promises that a selector may make about its score. Neither is needed.
     separable: ClassVar[bool] = False  # no option's looks at another's, so a mode may skip some
     deterministic: ClassVar[bool] = False  # it never uses `draws`, so its chances are known
+    _limits: ClassVar[dict[str, tuple[int, int]]] = {"epsilon": (0, 1)}  # of each parameter
 
     def __init_subclass__(cls) -> None:
         """What was promised of a parent's score says nothing of a new one."""
         if "score" in vars(cls):
             for promise in {"separable", "deterministic", "chances"} - vars(cls).keys():
                 setattr(cls, promise, vars(Selector)[promise])
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in self._limits.items():
+            value = getattr(self, name)
+            if not (isinstance(value, Real) and low <= float(value) <= high):
+                raise UserError(
+                    f"{type(self).__name__}: {name}={value!r} should be a number from "
+                    f"{low:,} to {high:,}"
+                )
 
     def score(self, options: Options, draws: Draws) -> Floats:
         """What each option is taken to be worth. `draws` has a source for each."""

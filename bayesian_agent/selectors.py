@@ -53,6 +53,7 @@ class UpperBound(Selector):
 
     about, verb, setting = "acts on the mean plus ucb_c standard deviations", "hoped for", "ucb_c"
     separable = deterministic = True
+    _limits = Selector._limits | {"c": (-(10**6), 10**6)}
 
     def score(self, options: Options, draws: Draws) -> Floats:
         return options.mean + self.c * options.sd
@@ -131,6 +132,7 @@ class Softmax(Selector):
 
     about, setting = "takes each option in proportion to exp(alpha * mean)", "alpha"
     separable = True
+    _limits = Selector._limits | {"alpha": (0, 10**6)}
 
     def score(self, options: Options, draws: Draws) -> Floats:
         """The largest of these follows the softmax exactly: the Gumbel-max trick."""

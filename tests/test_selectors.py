@@ -7,6 +7,7 @@ from scipy import special, stats
 from bayesian_agent.beliefs import Normal
 from bayesian_agent.choice import NOTHING, argmax, argmax_listed
 from bayesian_agent.draws import Draws
+from bayesian_agent.errors import UserError
 from bayesian_agent.selectors import (
     EpsilonGreedy,
     Greedy,
@@ -90,3 +91,19 @@ def test_softmax_survives_a_large_alpha_and_very_unequal_utilities(utilities, al
     logs = log_softmax(np.array(utilities), alpha)
     assert np.isfinite(logs).all()
     assert np.exp(logs).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("selector", "name", "value"),
+    [
+        (EpsilonGreedy, "epsilon", 7),
+        (EpsilonGreedy, "epsilon", "0.1"),
+        (Thompson, "epsilon", -0.1),
+        (UpperBound, "epsilon", 2),
+        (UpperBound, "c", np.nan),
+        (Softmax, "alpha", -1),
+    ],
+)
+def test_a_parameter_out_of_range_is_refused(selector, name, value):
+    with pytest.raises(UserError, match=f"{selector.__name__}: {name}=.* should be a number from"):
+        selector(**{name: value})
