@@ -168,6 +168,7 @@ def press(session: Session, name: str) -> None:
 def hints(session: Session) -> list[tuple[str, str]]:
     """Each key's label and hint, most wanted first. A Show words its own arrows."""
     keys = [key for key in active(session) if key.hint]
+    keys = [key for key in keys if key.action is not _learner or session.can_observe]
     if session.player.ended:
         by_label = {key.label: key for key in keys}
         wanted = [by_label[label] for label in _AFTER_THE_END if label in by_label]

@@ -80,6 +80,14 @@ class Session:
             self._learner = show, Learner(show.about)
         return self._learner[1]
 
+    @property
+    def can_observe(self) -> bool:
+        """Whether choices in this game can be weighed. Those on a grid cannot."""
+        try:
+            return bool(self.learner)
+        except UserError:
+            return False
+
     def rescue(self) -> None:
         """Keep every play that would be lost."""
         for player in self._players.values():

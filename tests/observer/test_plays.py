@@ -277,3 +277,10 @@ def test_the_lesson_reveals_the_bars_of_the_classs_own_play():
     press(app, "pagedown")
     assert "After 3 choices" in "".join(picture(app))
     assert "its real bonus is 2, and we infer 2.0." in app.presenter.slides[6].answer
+
+
+@pytest.mark.parametrize(("world", "is_offered"), [("pair", True), ("meadow", False)])
+def test_o_is_offered_only_where_it_works(play, world, is_offered):
+    play(f"--world {world} --seed 5", "m")
+    play.app.draw(canvas := Canvas(200, 50))
+    assert ("o observe" in canvas.text()) == is_offered
