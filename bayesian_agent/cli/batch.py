@@ -12,6 +12,7 @@ from bayesian_agent.errors import Failed, UserError, match_name
 from bayesian_agent.modes import load
 from bayesian_agent.request import Request
 from bayesian_agent.study.files import check_outputs, count_as_input, write_whole
+from bayesian_agent.study.observing.sources import check_not_observed
 from bayesian_agent.study.result import Result
 from bayesian_agent.study.run import prepare
 from bayesian_agent.study.workers import Workers
@@ -29,6 +30,8 @@ def batch(options: Namespace, request: Request) -> None:
     workers = Workers(usual_jobs if options.jobs is None else options.jobs)
     if request.grade:
         count_as_input(request.grade)
+    if request.observe and out:
+        check_not_observed(out, request.observe)
     files, folder = [out] if out else [], None
     if plot and (os.path.isdir(plot) or not plot.suffix or options.plot[-1] in "/\\"):
         folder = plot

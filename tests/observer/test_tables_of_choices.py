@@ -129,3 +129,14 @@ def test_rewards_from_another_game_are_remarked_on(saved):
     rows = "".join(f"Ada,{number},a,{number % 2}\n" for number in range(10))
     findings = ba.forage(observe=saved("player,round,choice,reward\n" + rows)).findings
     assert "Rewards lie about 0.707 from the prior's mean" in findings[-1]
+
+
+def test_results_are_kept_out_of_the_observed_folder(saved, tmp_path, cli):
+    saved(CLEAN)
+    (tmp_path / "marks").mkdir()
+    refused = cli("--observe", tmp_path, "--out", tmp_path / "marks" / "kinds.csv")
+    assert (refused.code, "would take it for choices" in refused.err) == (2, True)
+    assert not (tmp_path / "marks" / "kinds.csv").exists()
+
+    assert cli("--observe", tmp_path / "class.csv", "--out", tmp_path / "kinds.csv").code == 0
+    assert "kinds.csv is a result of observing" in cli("--observe", tmp_path).err

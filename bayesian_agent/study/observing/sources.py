@@ -173,6 +173,16 @@ class Sources:
             self.notes.append(f"{what}: {some(names, 5)}.")
 
 
+def check_not_observed(output: Path, observed: str) -> None:
+    """A table of results among the choices would be read as more of them the next time."""
+    folder = Path(os.path.realpath(os.path.expanduser(observed)))
+    if output.suffix.lower() in _TABLES and folder in Path(os.path.realpath(output)).parents:
+        raise UserError(
+            f"cannot write {output}: the next --observe of {observed} would take it for choices. "
+            "Write it outside that folder."
+        )
+
+
 def _refuse_pointless(request: Request) -> None:
     if not request.observe:
         raise UserError(worded("--observe needs a path: a CSV file, a saved play or a folder"))

@@ -42,6 +42,11 @@ def read_spreadsheet(
     """The needed columns, checked, and as text those of the optional ones that it has."""
     text = unicodedata.normalize("NFC", read_text(path, LARGEST_FILE))
     delimiter, header_line, header = _header(path, text, needed)
+    if {"player", "choices", canonical("log_evidence")} <= set(header):
+        raise UserError(
+            f"{path} is a result of observing, and holds no choices. "
+            "Keep results outside the folder that is observed."
+        )
     places = {column.names[0]: _place(path, header, column) for column in needed}
     places |= {name: header.index(name) for name in optional if name in header}
     sheet = Spreadsheet(path, [], {name: [] for name in places})
