@@ -43,6 +43,7 @@ def no_work(monkeypatch):
 def link(make, source, name):
     try:
         make(source, name)
+        os.stat(name)  # Wine says that it made a symbolic link, and makes none
     except OSError:
         pytest.skip("this account cannot make links")
     return name
@@ -153,7 +154,7 @@ def test_a_failed_plot_never_costs_the_rows(cli, monkeypatch, out):
     monkeypatch.setattr(Result, "plot", lambda *_: 1 / 0)
     ran = cli(*SHORT, *out, "--plot", "a.png")
     assert (ran.code, ran.err.count("\n")) == (1, 1) and "a.png could not be drawn" in ran.err
-    assert (Path("rows.txt").read_text() if out else ran.out) == cli(*SHORT).out
+    assert (Path("rows.txt").read_text("utf-8") if out else ran.out) == cli(*SHORT).out
 
 
 def test_a_plot_folder_is_told_apart_from_what_was_there(cli):
@@ -174,7 +175,7 @@ def test_one_line_says_what_the_fonts_lack(cli, monkeypatch):
     assert "boxes for 苹果" in ran.err and "Noto Sans CJK" in ran.err
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="needs /dev/stdout")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdout")
 def test_the_file_that_stdout_goes_to_is_not_replaced(cli):
     Path("log.txt").write_text("earlier")
     original = os.dup(1)
