@@ -178,8 +178,8 @@ def check_not_observed(output: Path, observed: str) -> None:
     folder = Path(os.path.realpath(os.path.expanduser(observed)))
     if output.suffix.lower() in _TABLES and folder in Path(os.path.realpath(output)).parents:
         raise UserError(
-            f"cannot write {output}: the next --observe of {observed} would take it for choices. "
-            "Write it outside that folder."
+            f"cannot write {output}: the next {worded('--observe')} of {observed} would take it "
+            "for choices. Write it outside that folder."
         )
 
 
