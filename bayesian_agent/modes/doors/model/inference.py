@@ -55,13 +55,15 @@ class Model:
         log_weight -= peak  # only ratios matter, and small numbers round less
         return Categorical(log_weight)
 
-    def follow(self, hints: Iterable[Ints], first_turn: int = 0) -> list[Categorical]:
-        """One run's belief after each of these hints."""
-        beliefs = [self.prior(1)]
-        for turn, said in enumerate(hints):
-            predicted = self.predict(beliefs[-1]) if turn else beliefs[-1]
-            beliefs.append(self.update(predicted, said, first_turn + turn))
-        return beliefs[1:]
+    def follow(
+        self, hints: Iterable[Ints], first_turn: int = 0, after: Categorical | None = None
+    ) -> list[Categorical]:
+        """One run's belief after each of these hints: from the prior, or `after` earlier ones."""
+        beliefs = []
+        for turn, said in enumerate(hints, first_turn):
+            predicted = self.prior(1) if after is None else self.predict(after)
+            beliefs.append(after := self.update(predicted, said, turn))
+        return beliefs
 
     def evidence(self, belief: Categorical, said: Ints, turn: int | Ints) -> Floats:
         """P(hint): how much this belief expects it."""

@@ -14,7 +14,7 @@ from itertools import product
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import Floats, Ints, keep_freed_memory
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.forage.model.highest import chance_of_highest
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
@@ -73,6 +73,7 @@ class ForageChoiceModel(ChoiceModel):
             self.game += f", prior {self.prior_mean[0, 0]:g} with sd {self.prior_sd[0, 0]:.3g}"
 
     def log_likelihoods(self, players: Sequence[Choices]) -> list[Floats]:
+        keep_freed_memory()
         chosen = np.concatenate([self._foods_chosen(each) for each in players])
         mean, sd = self._beliefs_before(players, chosen)
         who = np.repeat(range(len(players)), [len(each) for each in players])
