@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 from itertools import groupby
 
@@ -41,12 +42,13 @@ def row(canvas: Canvas, y: int) -> str:
     parts, x = [], 0
     for style, stretch in groupby(styles):
         end = x + len(list(stretch))
-        parts.append(_stretch(cells[x:end], x, style))
+        parts.append(_stretch(tuple(cells[x:end]), x, style))
         x = end
     return "".join(parts)
 
 
-def _stretch(cells: list[str], x: int, style: str) -> str:
+@lru_cache(maxsize=4096)  # most of a frame is as it was in the last
+def _stretch(cells: tuple[str, ...], x: int, style: str) -> str:
     _, effects = parse_style(style)
     colour, width = look.colour_of(style), len(cells) * WIDTH
     behind, marks = "", "".join(_marks(cells, x))
@@ -60,7 +62,7 @@ def _stretch(cells: list[str], x: int, style: str) -> str:
     return behind + (marks and f'<g fill="{_hex(colour)}"{weight}>{marks}</g>')
 
 
-def _marks(cells: list[str], x: int) -> Iterator[str]:
+def _marks(cells: tuple[str, ...], x: int) -> Iterator[str]:
     """Each piece is pinned to its columns, since the reader's font may have other widths."""
     kinds = "".join(" " if cell in " ⠀" else "w" if cell.isascii() else "?" for cell in cells)
     outlines: dict[str, str] = {}  # by their attributes
@@ -73,7 +75,7 @@ def _marks(cells: list[str], x: int) -> Iterator[str]:
             drawn = "".join(_outline(x + start, shape) for shape in shapes)
             outlines[finish] = outlines.get(finish, "") + drawn
             continue
-        stop += cells[stop : stop + 1] == [""]  # the second half of a wide character
+        stop += cells[stop : stop + 1] == ("",)  # the second half of a wide character
         if len(piece[0]) > 1:
             place = f'x="{(x + start) * WIDTH}" textLength="{(stop - start) * WIDTH}"'
         else:
