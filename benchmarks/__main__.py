@@ -19,6 +19,7 @@ PARTS = (
     "observer",
     "grading",
     "gym",
+    "growth",
 )
 
 

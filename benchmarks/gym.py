@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.timing import Figure, cpu_seconds
 
-STEPS = 5000
+STEPS = 2000
 
 
 def rate(name: str, **settings: Any) -> float:
@@ -22,11 +22,17 @@ def rate(name: str, **settings: Any) -> float:
             if terminated or truncated:
                 env.reset()
 
-    return STEPS / cpu_seconds(play, 3)
+    return STEPS / cpu_seconds(play, 2)
 
 
 def measure() -> Iterator[Figure]:
     for world in ("meadow", "maze", "crowd", "testbed"):
         yield f"Forage-v0, {world}", rate("Forage-v0", world=world), "steps/s"
+    yield (
+        "Forage-v0, testbed with 100 foods",
+        rate("Forage-v0", world="testbed", arms=100),
+        "steps/s",
+    )
     yield "Doors-v0, ten free hints and a door", rate("Doors-v0"), "steps/s"
+    yield "Doors-v0, 100 free hints and a door", rate("Doors-v0", signals=100), "steps/s"
     yield "Doors-v0, hint_cost=0.05", rate("Doors-v0", hint_cost=0.05), "steps/s"

@@ -1,14 +1,22 @@
-"""Recordings and lessons, as whole commands."""
+"""Opening each lesson, and recordings as whole commands."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bayesian_agent.lessons import course
-from benchmarks.timing import Figure, command
+from bayesian_agent.lessons import course, find_lesson
+from bayesian_agent.lessons.scenes import make_slides
+from benchmarks.timing import Figure, command, cpu_seconds
 
 
 def measure() -> Iterator[Figure]:
+    for name in course():
+        yield (
+            f"opening the {name} lesson",
+            cpu_seconds(partial(make_slides, find_lesson(name)), 2),
+            "s",
+        )
     cases = {"200 forage steps as a GIF": ("run.gif", "--mode", "forage", "--steps", "200")}
     cases |= {f"the {name} lesson as HTML": ("lesson.html", "--lesson", name) for name in course()}
     with TemporaryDirectory() as folder:

@@ -49,6 +49,7 @@ TOUR = [
     ),
     *("s", "down", "escape", "a", "r", "R", "c", "n", "c", "end", "home", "m", "left", "escape"),
 ]
+PAYING_TOUR = ("right", "n", "n", "r", "c", "n", "c", "m", " ", "left")
 LONG_RUNS = {"forage": {"steps": 1_000_000, "starvation": False}}
 
 
@@ -107,6 +108,20 @@ def frames_and_keys(terminal: Terminal, mode: str) -> Iterator[Figure]:
     for number, other in enumerate(MODES, 1):
         if other != mode and mode == next(iter(MODES)):
             yield f"{other}: the first visit from {mode}", sitting.answer(str(number)), "ms"
+
+
+def many_hints(terminal: Terminal, mode: str) -> Iterator[Figure]:
+    """Paid hints, and the close-up late in a game, with many hints and with ten times as many."""
+    for signals in (100, 1000):
+        paying = {"signals": signals, "hint_cost": 0.05}
+        sitting = Sitting(terminal, Request(mode, preset="custom", changes=paying))
+        slowest, key = max((sitting.answer(key), key) for key in PAYING_TOUR)
+        yield f"{mode}: up to {signals:,} paid hints, the slowest key ({key})", slowest, "ms"
+        sitting = Sitting(terminal, Request(mode, preset="custom", changes={"signals": signals}))
+        sitting.run_to(signals - 10)
+        sitting.answer("z", "]")
+        step = median(sitting.answer("right") for _ in range(5))
+        yield f"{mode}: a step of what if, near hint {signals:,}", step, "ms"
 
 
 def long_play(terminal: Terminal, mode: str) -> Iterator[Figure]:
@@ -196,13 +211,13 @@ def measure() -> list[Figure]:
         figures.append(first_frame(mode))
         for job in ("frames_and_keys", "idle", "long_play"):
             figures += _in_a_terminal(job, mode)
-    return figures + _in_a_terminal("worlds", "forage")
+    return figures + _in_a_terminal("many_hints", "doors") + _in_a_terminal("worlds", "forage")
 
 
 def _do(job: str, mode: str) -> list[Figure]:
     if job == "idle":
         return idle(mode)
-    jobs = {each.__name__: each for each in (frames_and_keys, long_play, worlds)}
+    jobs = {each.__name__: each for each in (frames_and_keys, many_hints, long_play, worlds)}
     preload()  # as the program does in its second second
     with opened(ascii_only=False) as terminal:
         return list(jobs[job](terminal, mode))

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 Figure = tuple[str, float, str]  # what, value, unit
 
@@ -13,8 +13,9 @@ _TIMER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+megabytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, megabytes)
 """
 
 
@@ -25,6 +26,17 @@ def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
 
 def command(*options: str, repeats: int = 3) -> tuple[float, float]:
     """The least wall-clock seconds of a command, start-up included, and its peak megabytes."""
+    seconds, _, megabytes = min(_run(options) for _ in range(repeats))
+    return seconds, megabytes
+
+
+def cost(what: str, *options: str) -> Iterator[Figure]:
+    """A command's processor time, start-up included, and its peak memory."""
+    _, seconds, megabytes = _run(options)
+    yield f"{what}, processor time", seconds, "s"
+    yield f"{what}, peak memory", megabytes, "MB"
+
+
+def _run(options: Sequence[str]) -> list[float]:
     timed = [sys.executable, "-c", _TIMER, sys.executable, "-m", "bayesian_agent", *options]
-    tries = [subprocess.check_output(timed).split() for _ in range(repeats)]
-    return min((float(seconds), float(megabytes)) for seconds, megabytes in tries)
+    return list(map(float, subprocess.check_output(timed).split()))
