@@ -29,8 +29,7 @@ def rate(agent: str, runs: int, repeats: int = 1, **settings: Any) -> float:
 def measure() -> Iterator[Figure]:
     for world, preset in WORLDS.items():
         runs = 10_000 // preset.settings.get("foragers", 1)
-        repeats = 3 if world in ("meadow", "buffet") else 1
-        yield f"{world}, {runs:,} runs", rate("thompson", runs, repeats, world=world), "steps/s"
+        yield f"{world}, {runs:,} runs", rate("thompson", runs, world=world), "steps/s"
         yield f"{world}, one run", rate("thompson", 1, 3, world=world), "steps/s"
     yield "normal-gamma, 10,000 runs", rate("thompson", 10_000, belief="normal-gamma"), "steps/s"
     yield "normal-gamma, one run", rate("thompson", 1, 3, belief="normal-gamma"), "steps/s"
@@ -46,9 +45,9 @@ def measure() -> Iterator[Figure]:
     yield "command: --version", command("--version")[0], "s"
     yield "command: one run of five agents", command("--batch", "--run", "0")[0], "s"
     yield "command: the default batch", command("--batch")[0], "s"
-    choices = {world: ("--world", world, "--agent", "thompson") for world in WORLDS}
-    choices["normal-gamma"] = ("--belief", "normal-gamma", "--agent", "thompson")
-    choices |= {agent: ("--agent", agent) for agent in MODE.agents if agent != "thompson"}
+    worlds = ("meadow", "buffet", "tribe", "evolution")  # the usual, the quickest and the slowest
+    choices = {world: ("--world", world, "--agent", "thompson") for world in worlds}
+    choices["planner"] = ("--agent", "planner")
     for name, options in choices.items():
         yield f"command: {name}, 1,000 runs", command("--batch", *options, repeats=1)[0], "s"
     many = (*IMMORTAL, "--agent", "thompson", "--runs", "100000")

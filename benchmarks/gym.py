@@ -8,12 +8,10 @@ import numpy as np
 
 from benchmarks.timing import Figure, cpu_seconds
 
-STEPS = 2000
 
-
-def rate(name: str, **settings: Any) -> float:
+def rate(name: str, steps: int = 2000, **settings: Any) -> float:
     env = gymnasium.make(f"bayesian_agent.gym:bayesian_agent/{name}", **settings)
-    actions = np.random.default_rng(0).integers(env.action_space.n, size=STEPS)
+    actions = np.random.default_rng(0).integers(env.action_space.n, size=steps)
 
     def play() -> None:
         env.reset(seed=0)
@@ -22,7 +20,7 @@ def rate(name: str, **settings: Any) -> float:
             if terminated or truncated:
                 env.reset()
 
-    return STEPS / cpu_seconds(play, 2)
+    return steps / cpu_seconds(play, 2)
 
 
 def measure() -> Iterator[Figure]:
@@ -34,5 +32,5 @@ def measure() -> Iterator[Figure]:
         "steps/s",
     )
     yield "Doors-v0, ten free hints and a door", rate("Doors-v0"), "steps/s"
-    yield "Doors-v0, 100 free hints and a door", rate("Doors-v0", signals=100), "steps/s"
+    yield "Doors-v0, 100 free hints and a door", rate("Doors-v0", 200, signals=100), "steps/s"
     yield "Doors-v0, hint_cost=0.05", rate("Doors-v0", hint_cost=0.05), "steps/s"

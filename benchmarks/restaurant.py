@@ -37,7 +37,7 @@ def measure() -> Iterator[Figure]:
         ("21 million hypotheses", ("--scenario", LARGE, *TEN_TIMES)),
         ("a million hypotheses, two uncertain places", MILLION_IN_DOUBT),
     ]:
-        seconds, megabytes = command(*BATCH, *options, repeats=2)
+        seconds, megabytes = command(*BATCH, *options, repeats=1)
         yield f"command: {what}", seconds, "s"
         yield f"command: {what}, peak memory", megabytes, "MB"
 

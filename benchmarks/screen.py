@@ -80,10 +80,10 @@ class Sitting:
         return player.at
 
     def frame_time(self) -> float:
-        """The median over up to 100 steps that have already been made."""
-        last = self.run_to(300)
+        """The median over up to 30 steps that have already been made."""
+        last = self.run_to(150)
         times = []
-        for frame in range(max(0, last - 100), last + 1):
+        for frame in range(max(0, last - 30), last + 1):
             self.run_to(frame)
             times.append(self.answer())
         return median(times)
@@ -100,7 +100,7 @@ def frames_and_keys(terminal: Terminal, mode: str) -> Iterator[Figure]:
     yield f"{mode}: a frame, agents side by side", sitting.frame_time(), "ms"
 
     tours = []
-    for _ in range(5):
+    for _ in range(3):
         sitting = Sitting(terminal, Request(mode))
         tours.append([sitting.answer(key) for key in TOUR])
     slowest, key = max(zip(map(median, zip(*tours, strict=True)), TOUR, strict=True))
