@@ -37,6 +37,6 @@ def measure() -> Iterator[Figure]:
         yield f"{what}: exact, one run", cpu_seconds(partial(stop, runs=1), 3), "s"
         yield f"{what}: and 10,000 runs", cpu_seconds(partial(stop, runs=10_000), 2), "s"
     yield "command: the default batch", command(*BATCH)[0], "s"
-    seconds, megabytes = command(*BATCH, "--runs", "1000000", repeats=1)
-    yield "command: a million runs", seconds, "s"
-    yield "command: a million runs, peak memory", megabytes, "MB"
+    seconds, megabytes = command(*BATCH, "--experiment", "e02", "--runs", "1000000", repeats=1)
+    yield "command: a million runs of e02", seconds, "s"
+    yield "command: a million runs of e02, peak memory", megabytes, "MB"
