@@ -4,8 +4,10 @@ A style is a few words, as in "bold red": at most one of COLOURS, and any of EFF
 style is the terminal's own text colour. Write Unicode freely: `glyphs.py` has the stand-ins.
 """
 
+from collections.abc import Iterator
 from copy import copy
 from functools import cache
+from itertools import groupby
 
 from bayesian_agent.ui.glyphs import cells, width_of
 from bayesian_agent.ui.palette import PALETTE
@@ -93,6 +95,14 @@ class Canvas:
         """A row's characters and their styles, one of each a column."""
         across = slice(self._left, self._left + self.width)
         return self._characters[self._top + y][across], self._styles[self._top + y][across]
+
+    def stretches(self, y: int) -> Iterator[tuple[int, list[str], str]]:
+        """A row in pieces of one style: where each starts, its characters, and that style."""
+        (characters, styles), x = self.row(y), 0
+        for style, stretch in groupby(styles):
+            end = x + len(list(stretch))
+            yield x, characters[x:end], style
+            x = end
 
     def text(self) -> str:
         return "\n".join("".join(self.row(y)[0]).rstrip() for y in range(self.height))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesian_agent.ui.canvas import Canvas, Span
-from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.glyphs import shortened, unbroken, width_of
 from bayesian_agent.ui.history import History
 from bayesian_agent.ui.plot import Curve, Plot
 from bayesian_agent.ui.widgets import Axis, bar, brief, wrapped
@@ -124,7 +124,7 @@ def curve_plot(
     for curve, mark in zip(curves, Plot(canvas, across, upward).marks(curves), strict=True):
         if curve.name:
             key = mark or {"dashed": "╌", "filled": "█"}.get(curve.kind, "━")
-            legend.append((f"{key} {curve.name}".replace(" ", "\xa0") + "  ", curve.style))
+            legend.append((unbroken(f"{key} {curve.name}") + "  ", curve.style))
     heading = wrapped(canvas.width, *legend)[: max(1, canvas.height // 3)] if legend else []
     for y, line in enumerate(heading):
         canvas.line(0, y, *line)

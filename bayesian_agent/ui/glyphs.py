@@ -68,6 +68,11 @@ def width_of(text: str) -> int:
     return len(cells(text))
 
 
+def unbroken(text: str) -> str:
+    """With spaces at which no line will be wrapped."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def shortened(text: str, width: int) -> str:
     """The text if it fits, or else its start and an ellipsis."""
     columns = cells(text)

@@ -9,7 +9,7 @@ from bayesian_agent.text import canonical, spelled
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.session import Session
-from bayesian_agent.ui.widgets import dialog, paragraph
+from bayesian_agent.ui.widgets import dialog, first_in_view, paragraph
 
 _WIDTH = 110
 _DETAIL_ROWS = 3
@@ -68,7 +68,7 @@ class _Menu(ABC):
         rows = self._matching()
         names = min(28, max((width_of(row.alias or row.name) for row in self._rows), default=0))
         values = min(18, max((width_of(row.value) for row in self._rows), default=0))
-        first = max(0, min(self._chosen - canvas.height // 2, len(rows) - canvas.height))
+        first = first_in_view(self._chosen, canvas.height, len(rows))
         for y, row in enumerate(rows[first : first + canvas.height]):
             chosen = "reverse" if first + y == self._chosen else ""
             canvas.put(0, y, ("●" if row.marked else "").ljust(canvas.width - 2), chosen)

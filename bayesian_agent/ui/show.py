@@ -6,6 +6,7 @@ setting, the screen changes the Request and opens another Show, so `show` should
 and should raise UserError for whatever it cannot show. The old Show then stays on screen.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -105,6 +106,11 @@ class Zoom:
     focus: int = 0  # presses of down, less presses of up: which food, say
     what_if: int = 0  # presses of ], less presses of [: how far the other prior is moved
     truth: bool = False
+
+
+def fact_name(*words: str) -> str:
+    """As a lesson quotes it: "red circle" and "guess" make `red_circle_guess`."""
+    return re.sub(r"\W+", "_", " ".join(words).lower())
 
 
 class Show(ABC, Generic[State]):

@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import groupby
 
 from bayesian_agent.errors import Stopped, UserError, stop
 from bayesian_agent.ui.canvas import Canvas, parse_style
@@ -45,16 +44,13 @@ class Terminal:
 
     def paint(self, canvas: Canvas) -> None:
         for y in range(canvas.height):
-            row = characters, styles = canvas.row(y)
-            if row == self._painted.get(y):
+            if (row := canvas.row(y)) == self._painted.get(y):
                 continue
-            self._painted[y], x = row, 0
-            for style, stretch in groupby(styles):
-                end = x + len(list(stretch))
+            self._painted[y] = row
+            for x, characters, style in canvas.stretches(y):
                 # curses writes the bottom right cell, and then complains that it cannot move on.
                 with suppress(curses.error):
-                    self._window.addstr(y, x, "".join(characters[x:end]), self._attribute(style))
-                x = end
+                    self._window.addstr(y, x, "".join(characters), self._attribute(style))
         self._window.refresh()
 
     def keys(self, wait: float | None) -> list[str]:

@@ -92,6 +92,11 @@ def paragraph(canvas: Canvas, *spans: Span) -> int:
     return min(len(lines), canvas.height)
 
 
+def first_in_view(at: int, shown: int, length: int) -> int:
+    """Where to scroll to, so that `at` is in the middle unless that would run past an end."""
+    return max(0, min(at - shown // 2, length - shown))
+
+
 def large_number(canvas: Canvas, y: int, text: str, style: str = "") -> None:
     """Centred, and three rows tall where the terminal has the blocks for that."""
     if not (canvas.unicode and set(text) <= set(_LARGE_ORDER)):

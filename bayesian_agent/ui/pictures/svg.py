@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
-from itertools import groupby
 
 from bayesian_agent.ui.canvas import Canvas, parse_style
 from bayesian_agent.ui.pictures import look
@@ -38,13 +37,7 @@ def opening(canvas: Canvas) -> str:
 
 def row(canvas: Canvas, y: int) -> str:
     """One row, drawn as though it were the first."""
-    cells, styles = canvas.row(y)
-    parts, x = [], 0
-    for style, stretch in groupby(styles):
-        end = x + len(list(stretch))
-        parts.append(_stretch(tuple(cells[x:end]), x, style))
-        x = end
-    return "".join(parts)
+    return "".join(_stretch(tuple(cells), x, style) for x, cells, style in canvas.stretches(y))
 
 
 @lru_cache(maxsize=4096)  # most of a frame is as it was in the last

@@ -1,13 +1,12 @@
 """A frame's figures by name, for a lesson to quote. docs/lesson-files.md lists them."""
 
-import re
-
 from bayesian_agent.modes.doors.screen.calibration import games_in, overall
 from bayesian_agent.modes.doors.screen.frames import AgentState, DoorsFrame
 from bayesian_agent.modes.doors.screen.look import Setup, Shown, amount, mean, percent, rate, share
 from bayesian_agent.modes.doors.screen.scoreboard import Entry, entries
 from bayesian_agent.modes.doors.screen.what_if import beliefs_from
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
+from bayesian_agent.ui.show import fact_name
 
 _WHAT_IF = (10, 50, 90)
 
@@ -46,7 +45,7 @@ def facts_of(frame: DoorsFrame, setup: Setup) -> dict[str, str]:
         for entry in entries(Shown(setup, frame, truth=False, by_hand=False)):
             players[entry.name] = _of_agent(entry.agent) | _of_score(entry)
     for name, own in players.items():
-        facts |= {re.sub(r"\W+", "_", f"{name} {key}".lower()): v for key, v in own.items()}
+        facts |= {fact_name(name, key): value for key, value in own.items()}
     return facts | players.get(setup.names[focus], {})
 
 

@@ -1,7 +1,5 @@
 """A frame's figures by name, for a lesson to quote. docs/lesson-files.md lists them."""
 
-import re
-
 from bayesian_agent.beliefs import Belief
 from bayesian_agent.modes.forage.model.bayes_rule import chance_of_best
 from bayesian_agent.modes.forage.screen.formula import gain
@@ -9,6 +7,7 @@ from bayesian_agent.modes.forage.screen.frames import ForageFrame, Snapshot
 from bayesian_agent.modes.forage.screen.looks import digits_of, signed
 from bayesian_agent.modes.forage.screen.story import bar_width
 from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.ui.show import fact_name
 
 
 def facts_of(frame: ForageFrame, settings: ForageSettings) -> dict[str, str]:
@@ -18,18 +17,20 @@ def facts_of(frame: ForageFrame, settings: ForageSettings) -> dict[str, str]:
     facts = _of_foods(first, names, digits)
     for snapshot in frame.snapshots:
         own = _of_forager(snapshot, names, digits)
-        facts |= {_key(snapshot.me.agent, name): value for name, value in own.items()}
+        facts |= {fact_name(snapshot.me.agent, name): value for name, value in own.items()}
     facts |= _of_forager(first, names, digits)
     for figure, histories in frame.histories.items():
         for agent, history in histories.items():
             value = f"{history.last:z.{int(figure != 'population')}f}"
-            facts[_key(agent, figure)] = value
+            facts[fact_name(agent, figure)] = value
             if agent == first.me.agent:
                 facts[figure] = value
             facts["step"] = str(history.count - 1)
     if frame.game:
         facts["round"] = str(frame.game.round + 1)
-        facts |= {_key(name, "won"): signed(won, digits) for name, won in frame.game.totals.items()}
+        facts |= {
+            fact_name(name, "won"): signed(won, digits) for name, won in frame.game.totals.items()
+        }
     return facts
 
 
@@ -43,9 +44,11 @@ def _of_foods(snapshot: Snapshot, names: list[str], digits: int) -> dict[str, st
         "likeliest_best_chance": f"{chances.max():.0%}",
     }
     for kind, name in enumerate(names):
-        facts |= {_key(name, key): signed(values[kind], digits) for key, values in columns.items()}
-        facts[_key(name, "meals")] = str(snapshot.counts[kind])
-        facts[_key(name, "chance_best")] = f"{chances[kind]:.0%}"
+        facts |= {
+            fact_name(name, key): signed(values[kind], digits) for key, values in columns.items()
+        }
+        facts[fact_name(name, "meals")] = str(snapshot.counts[kind])
+        facts[fact_name(name, "chance_best")] = f"{chances[kind]:.0%}"
     return facts
 
 
@@ -82,7 +85,3 @@ def _of_belief(name: str, belief: Belief, digits: int) -> dict[str, str]:
     figures = zip(("guess", "low", "high"), (belief.mean, *belief.interval()), strict=True)
     facts = {f"{name}_{key}": signed(float(value), digits) for key, value in figures}
     return facts | {f"{name}_width": bar_width(belief, digits)}
-
-
-def _key(owner: str, figure: str) -> str:
-    return re.sub(r"\W+", "_", f"{owner} {figure}".lower())

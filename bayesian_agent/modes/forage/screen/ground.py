@@ -20,6 +20,7 @@ from bayesian_agent.modes.forage.screen.looks import (
 )
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas
+from bayesian_agent.ui.widgets import first_in_view
 
 # Columns and rows to a cell, largest first. A terminal's characters are twice as tall as wide.
 _SCALES = ((4, 2), (3, 2), (2, 1), (1, 1))
@@ -72,8 +73,8 @@ class Ground:
         wide, tall = self.scale(canvas.width, canvas.height)
         across, down = canvas.width // wide, canvas.height // tall
         x, y = int(terrain.x[snapshot.me.cell]), int(terrain.y[snapshot.me.cell])
-        left = max(0, min(x - across // 2, terrain.width - across))
-        top = max(0, min(y - down // 2, terrain.height - down))
+        left = first_in_view(x, across, terrain.width)
+        top = first_in_view(y, down, terrain.height)
 
         def place(cell: int) -> tuple[int, int]:
             column = (int(terrain.x[cell]) - left) * wide + (wide - 1) // 2

@@ -11,7 +11,7 @@ from bayesian_agent.modes.forage.screen.looks import Look, agent_colour, looks_o
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import Series, line_chart
-from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.glyphs import shortened, unbroken, width_of
 from bayesian_agent.ui.widgets import bar, box, paragraph
 
 _STORY_ROWS, _CHART_ROWS, _LEGEND_ROWS = 3, 7, 2
@@ -245,8 +245,8 @@ class View:
             spans.append("The others' energy: ")
             entries = [(body.agent, round(body.energy)) for body in snapshot.others]
         for agent, figure in entries:
-            unbroken = f"{agent[0].upper()} {agent} {figure}".replace(" ", "\N{NO-BREAK SPACE}")
-            spans.append((f"{unbroken}  ", agent_colour(agent, self.agents)))
+            entry = unbroken(f"{agent[0].upper()} {agent} {figure}")
+            spans.append((f"{entry}  ", agent_colour(agent, self.agents)))
         return spans
 
     def _charts(self, canvas: Canvas, frame: ForageFrame) -> None:

@@ -15,6 +15,7 @@ from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.show import Zoom
+from bayesian_agent.ui.widgets import first_in_view
 
 _WHAT_IF = "magenta"
 _FOOT_ROWS = 3
@@ -49,7 +50,7 @@ def draw_close_up(
 def _draw_traits(canvas: Canvas, model: Model, belief: Posterior, focus: int) -> None:
     """Each question with its likeliest answer, scrolled to the chosen one."""
     names = list(model.variables)
-    first = max(0, min(focus - canvas.height // 2, len(names) - canvas.height))
+    first = first_in_view(focus, canvas.height, len(names))
     for y, name in enumerate(names[first : first + canvas.height]):
         is_chosen, chances = first + y == focus, belief.marginals[name]
         more = "↑" * (y == 0 < first) or "↓" * (y + 1 == canvas.height < len(names) - first)

@@ -1,6 +1,5 @@
 """A frame's figures under plain names, for a lesson to quote. docs/lesson-files.md lists them."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
@@ -10,6 +9,7 @@ from bayesian_agent.modes.restaurant.screen.frames import Backdrop, Snapshot
 from bayesian_agent.modes.restaurant.screen.story import worth
 from bayesian_agent.modes.restaurant.screen.words import answered
 from bayesian_agent.text import listed
+from bayesian_agent.ui.show import fact_name
 
 Facts = Iterator[tuple[str, str]]
 
@@ -26,7 +26,7 @@ def facts_of(backdrop: Backdrop, prior: Posterior, snapshots: Sequence[Snapshot]
             *_explanations(model, each),
             *_intention(each),
         ):
-            facts[lead + re.sub(r"\W+", "_", name.lower())] = text
+            facts[lead + fact_name(name)] = text
     return facts | {"hypotheses": f"{model.prior.size:,}"}
 
 

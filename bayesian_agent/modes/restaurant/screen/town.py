@@ -7,8 +7,8 @@ from bayesian_agent.modes.restaurant.model.inference import Model
 from bayesian_agent.modes.restaurant.model.town import WALL, Spot, Town
 from bayesian_agent.modes.restaurant.screen.frames import Snapshot
 from bayesian_agent.ui.canvas import Canvas, Span
-from bayesian_agent.ui.glyphs import shortened, width_of
-from bayesian_agent.ui.widgets import box
+from bayesian_agent.ui.glyphs import shortened, unbroken, width_of
+from bayesian_agent.ui.widgets import box, first_in_view
 
 ARROWS = {"l": "←", "r": "→", "u": "↑", "d": "↓", "": "·"}
 TRAIL, PLAN, SHUT = "bold yellow", "bold cyan", "bold red"
@@ -39,8 +39,7 @@ def legend(model: Model, size: tuple[int, int], notes: Mapping[str, str]) -> lis
     spans: list[Span] = []
     for letter, place in model.town.legend:
         entry = " ".join(filter(None, ["", shortened(place, 20), notes.get(place)]))
-        unbroken = f" {entry}".replace(" ", "\xa0")
-        spans += [(letter, f"bold {colour_of(model, place)}"), f"{unbroken}  "]
+        spans += [(letter, f"bold {colour_of(model, place)}"), unbroken(f" {entry}") + "  "]
     return spans
 
 
@@ -86,8 +85,8 @@ class _Grid:
     def __init__(self, canvas: Canvas, town: Town, in_view: Spot) -> None:
         self.canvas, height = canvas, len(town.rows)
         self.across, self.down = _cell(town, canvas.width, canvas.height)
-        self.left = _scrolled(in_view.x, canvas.width // self.across, len(town.rows[0]))
-        hidden_above = _scrolled(height - 1 - in_view.y, canvas.height // self.down, height)
+        self.left = first_in_view(in_view.x, canvas.width // self.across, len(town.rows[0]))
+        hidden_above = first_in_view(height - 1 - in_view.y, canvas.height // self.down, height)
         self.top = height - 1 - hidden_above
 
     def fill(self, spot: Spot, character: str, style: str) -> None:
@@ -118,7 +117,3 @@ def _cell(town: Town, width: int, height: int) -> tuple[int, int]:
     columns, rows = len(town.rows[0]), len(town.rows)
     fitting = (cell for cell in _CELLS if cell[0] * columns <= width and cell[1] * rows <= height)
     return next(fitting, _CELLS[-1])
-
-
-def _scrolled(at: int, shown: int, length: int) -> int:
-    return max(0, min(at - shown // 2, length - shown))
