@@ -73,11 +73,11 @@ class Sitting:
         return (time.perf_counter() - start) * 1000
 
     def run_to(self, frame: int) -> int:
-        player = self.session.player
-        player.go_to(frame)
-        while player.seeking:
-            player.work()
-        return player.at
+        playback = self.session.playback
+        playback.go_to(frame)
+        while playback.seeking:
+            playback.work()
+        return playback.at
 
     def frame_time(self) -> float:
         """The median over up to 30 steps that have already been made."""

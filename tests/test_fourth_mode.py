@@ -42,7 +42,7 @@ def test_lists_and_refusals(cli):
 def test_the_screen_with_its_menus_shows_the_batchs_run(cli):
     app = App(Session({name: Request(name) for name in MODES}, "adverts", open_show))
     app.press("w", *"close", "enter", "s", *"visitors=12", "enter", "end")
-    while app.session.player.seeking:
+    while app.session.playback.seeking:
         app.let_pass(0)
     app.draw(canvas := Canvas(80, 24))
     same = ("--market", "close", "--set", "visitors=12", "--run", 0, "--format", "json")

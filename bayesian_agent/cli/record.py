@@ -17,7 +17,7 @@ from bayesian_agent.text import listed
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.pictures.page import html
 from bayesian_agent.ui.pictures.svg import svg
-from bayesian_agent.ui.player import FURTHEST
+from bayesian_agent.ui.playback import FURTHEST
 from bayesian_agent.ui.recorder import Recorder, script
 from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.slides import Card, Slide
@@ -45,14 +45,14 @@ def record(
             data = _still(recorder, suffix)
         else:
             data = _moving(recorder, suffix, options.frames or _FRAMES, slides)
-    player = session.player
-    if player.ended and player.timeline.failure:
-        raise UserError(player.timeline.failure)
+    playback = session.playback
+    if playback.ended and playback.timeline.failure:
+        raise UserError(playback.timeline.failure)
     write_whole({path: data})
     is_chosen = slides or options.frames or (steps and suffix in _STILL)
-    if not (player.ended or player.by_hand or session.panel or is_chosen):
+    if not (playback.ended or playback.by_hand or session.panel or is_chosen):
         advice = "--frames N records more" if suffix in _MOVING else "--keys @N chooses the frame"
-        tell(f"note: {path} stops at {player.frame.label}, and the run goes on. {advice}.")
+        tell(f"note: {path} stops at {playback.frame.label}, and the run goes on. {advice}.")
 
 
 def _still(recorder: Recorder, suffix: str) -> bytes:

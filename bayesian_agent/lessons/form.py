@@ -20,7 +20,7 @@ from bayesian_agent.modes import MODES
 from bayesian_agent.reading import read_toml, refuse_newer
 from bayesian_agent.settings import Form, Range, Whole, explain
 from bayesian_agent.text import canonical
-from bayesian_agent.ui.player import FURTHEST
+from bayesian_agent.ui.playback import FURTHEST
 from bayesian_agent.ui.show import MOST_WHAT_IF
 from bayesian_agent.ui.slides import CARD_WIDTH
 

@@ -16,7 +16,7 @@ from bayesian_agent.request import Request
 from bayesian_agent.selector_names import agent_name
 from bayesian_agent.text import counted
 from bayesian_agent.ui.learner import Learner
-from bayesian_agent.ui.player import FURTHEST, Player
+from bayesian_agent.ui.playback import FURTHEST, Playback
 from bayesian_agent.ui.show import Zoom
 from bayesian_agent.ui.slides import CARD_ROWS, Card, Moment, Slide, fits_caption, fits_card
 
@@ -25,13 +25,13 @@ _OPTION = re.compile(r"--(set|sweep|agent)(?=:)")
 
 
 def make_slides(lesson: Lesson) -> list[Slide]:
-    players: dict[str, Player] = {}  # scenes of one run share it
+    playbacks: dict[str, Playback] = {}  # scenes of one run share it
     with within(lesson.path):
         slides = [_card(lesson.title, lesson.opening, "opening")]
         for number, scene in enumerate(lesson.scenes, 1):
             with within(f"scene {number}"):
                 try:
-                    slides += _slides(scene, number, _request(scene, lesson), players)
+                    slides += _slides(scene, number, _request(scene, lesson), playbacks)
                 except UserError as error:
                     raise UserError(_OPTION.sub(_as_key, str(error))) from None
         if lesson.closing:
@@ -74,19 +74,21 @@ def _request(scene: Scene, lesson: Lesson) -> Request:
     return request
 
 
-def _slides(scene: Scene, number: int, request: Request, players: dict[str, Player]) -> list[Slide]:
+def _slides(
+    scene: Scene, number: int, request: Request, playbacks: dict[str, Playback]
+) -> list[Slide]:
     if scene.figure:
         with within("figure"):
             figure = figure_of(scene.figure, request)
         shown: list[Any] = [replace(figure, revealed=not scene.answer), figure]
         before = after = facts_of(figure)
     else:
-        if repr(request) not in players:
-            players[repr(request)] = Player(request, open_show(request))
-        watched = played = players[repr(request)]
+        if repr(request) not in playbacks:
+            playbacks[repr(request)] = Playback(request, open_show(request))
+        watched = played = playbacks[repr(request)]
         if scene.by_hand:
             with within("by_hand"):
-                played = Player(request, watched.show.for_hand())
+                played = Playback(request, watched.show.for_hand())
         asked, before = _moment(played, scene, scene.by_hand)
         # Nobody knows yet what the class will do, so an answer is about the agent's own run,
         # unless it is the observer's.
@@ -111,41 +113,41 @@ def _revealed(scene: Scene) -> View:
     return scene.model_copy(update=({"event": None} if "step" in changes else {}) | changes)
 
 
-def _moment(player: Player, view: View, by_hand: bool) -> tuple[Moment, dict[str, str]]:
+def _moment(playback: Playback, view: View, by_hand: bool) -> tuple[Moment, dict[str, str]]:
     if (view.focus or view.what_if) and not view.close_up:
         raise UserError(f"{'focus' if view.focus else 'what_if'}: needs close_up = true")
     if view.learner and not by_hand:
         raise UserError("learner: needs by_hand = true")
     if view.learner:
-        Learner(player.show.about)  # or say why this game's choices cannot be weighed
-    player.by_hand = by_hand
+        Learner(playback.show.about)  # or say why this game's choices cannot be weighed
+    playback.by_hand = by_hand
     if by_hand:
-        _go(player, 0)
-        if not player.awaits_move:
-            _go(player, FURTHEST)  # which stops where the first move is wanted
+        _go(playback, 0)
+        if not playback.awaits_move:
+            _go(playback, FURTHEST)  # which stops where the first move is wanted
     elif view.event:
-        _go(player, 0)
+        _go(playback, 0)
         for found in range(view.event):
-            was_at = player.at
-            _go(player, FURTHEST, stop_at_event=True)
-            if player.at == was_at or not player.frame.event:
+            was_at = playback.at
+            _go(playback, FURTHEST, stop_at_event=True)
+            if playback.at == was_at or not playback.frame.event:
                 raise UserError(f"event: this run has only {counted(found, 'event')}")
     else:
-        _go(player, FURTHEST if view.step == "end" else view.step)
-        if view.step == "end" and not player.ended:
+        _go(playback, FURTHEST if view.step == "end" else view.step)
+        if view.step == "end" and not playback.ended:
             raise UserError(f"step: this run does not end within {FURTHEST:,} steps")
-        if view.step not in ("end", player.at):
-            raise UserError(f"step: this run ends at {player.at}")
+        if view.step not in ("end", playback.at):
+            raise UserError(f"step: this run ends at {playback.at}")
     zoom = Zoom(view.focus, view.what_if) if view.close_up else None
-    facts = dict(player.show.facts(player.frame.state))
-    return Moment(player, player.at, view.truth, zoom, by_hand, view.learner), facts
+    facts = dict(playback.show.facts(playback.frame.state))
+    return Moment(playback, playback.at, view.truth, zoom, by_hand, view.learner), facts
 
 
-def _go(player: Player, number: int, stop_at_event: bool = False) -> None:
-    player.go_to(number, stop_at_event)
-    player.arrive()
-    if player.ended and player.timeline.failure:
-        raise UserError(player.timeline.failure)
+def _go(playback: Playback, number: int, stop_at_event: bool = False) -> None:
+    playback.go_to(number, stop_at_event)
+    playback.arrive()
+    if playback.ended and playback.timeline.failure:
+        raise UserError(playback.timeline.failure)
 
 
 def _caption(text: str, facts: Mapping[str, str], key: str) -> str:

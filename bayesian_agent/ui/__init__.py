@@ -1,8 +1,8 @@
 """The screen that every mode shares. `show.py` says what a mode must give it.
 
 A key goes from `terminal` through `app` to the table in `keys`, and changes the `session`. That
-has a `player` for each mode, which moves along a `timeline` of frames. `app` has the mode draw the
-current frame on a `canvas`, and `terminal` paints that.
+has a `playback` for each mode, which moves along a `timeline` of frames. `app` has the mode draw
+the current frame on a `canvas`, and `terminal` paints that.
 """
 
 import os

@@ -56,7 +56,7 @@ class App:
                     session.panel.press(name)
                 else:
                     self._press(name)
-                session.keeper.update(session.player)
+                session.keeper.update(session.playback)
 
     def _press(self, name: str) -> None:
         session = self.session
@@ -64,7 +64,7 @@ class App:
         if self.presenter and is_known and name not in _STAY_ON_PAGE:
             self.presenter.left_page = True
         keys.press(session, name)
-        session.player.work()
+        session.playback.work()
         if session.wants_picture:
             session.wants_picture = False
             canvas = Canvas(self._last.width, self._last.height, unicode=self._last.unicode)
@@ -85,14 +85,14 @@ class App:
             ):
                 session.notice = None
             with self._explained():
-                session.player.let_pass(seconds)
-                session.player.work()
-                if session.player.by_hand:  # a move may have taken more than one slice of work
-                    session.keeper.update(session.player)
+                session.playback.let_pass(seconds)
+                session.playback.work()
+                if session.playback.by_hand:  # a move may have taken more than one slice of work
+                    session.keeper.update(session.playback)
 
     def wait(self) -> float | None:
         """Seconds until the picture changes by itself, or None if it will not."""
-        wait = self.session.player.wait() if self._is_watched() else None
+        wait = self.session.playback.wait() if self._is_watched() else None
         return _SAVING_WAIT if self.saver.busy and (wait is None or wait > _SAVING_WAIT) else wait
 
     def draw(self, canvas: Canvas, captioned: bool = True) -> None:
@@ -130,18 +130,18 @@ class App:
             notice_line(canvas, session.notice)
 
     def _draw_run(self, body: Canvas) -> None:
-        session, player = self.session, self.session.player
+        session, playback = self.session, self.session.playback
         if session.zoom:
             zoom = replace(session.zoom, truth=session.truth)
-            player.show.close_up(player.frame.state, body, zoom)
-        elif session.shows_learner and player.by_hand:
+            playback.show.close_up(playback.frame.state, body, zoom)
+        elif session.shows_learner and playback.by_hand:
             # Below the view where there is room, and otherwise over its last rows.
             rows = max(body.height - session.learner.height, session.about.least_height)
             above = body.region(0, 0, height=rows)
-            player.show.view(player.frame.state, above, session.truth, player.by_hand)
-            session.learner.draw(body, player.played)
+            playback.show.view(playback.frame.state, above, session.truth, playback.by_hand)
+            session.learner.draw(body, playback.played)
         else:
-            player.show.view(player.frame.state, body, session.truth, player.by_hand)
+            playback.show.view(playback.frame.state, body, session.truth, playback.by_hand)
 
     def _is_watched(self) -> bool:
         return self._has_room and not self.session.panel
@@ -156,7 +156,7 @@ class App:
             if not self._forgiving:
                 raise
             traceback.print_exc()
-            self.session.player.go_to(self.session.player.at)
+            self.session.playback.go_to(self.session.playback.at)
             self.session.notice = Notice(
                 f"This is a fault in the program: {error!r}. You can carry on with another step, "
                 "seed or mode. The details are printed when you quit.",

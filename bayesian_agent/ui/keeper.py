@@ -10,7 +10,7 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.played import Played
 from bayesian_agent.study.files import check_outputs, write_whole
 from bayesian_agent.study.play_files import play_as_json
-from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.playback import Playback
 
 
 class Keeper:
@@ -19,38 +19,38 @@ class Keeper:
         self.name = name
         self.files: list[Path] = []
         self._save_as = None if save_as is None else _checked(save_as)
-        self._kept: WeakKeyDictionary[Player, tuple[Path, Played]] = WeakKeyDictionary()
+        self._kept: WeakKeyDictionary[Playback, tuple[Path, Played]] = WeakKeyDictionary()
 
-    def keep(self, player: Player) -> Path:
-        played, study = player.played, player.show.about.study
-        if study is None or player.show.question(player.frame.state) is None:
+    def keep(self, playback: Playback) -> Path:
+        played, study = playback.played, playback.show.about.study
+        if study is None or playback.show.question(playback.frame.state) is None:
             raise UserError("This mode cannot keep a play.")
-        if not (played.by_hand or player in self._kept):
+        if not (played.by_hand or playback in self._kept):
             raise UserError("There is no move to keep yet.")
-        path = self._kept[player][0] if player in self._kept else self._new_path(player)
+        path = self._kept[playback][0] if playback in self._kept else self._new_path(playback)
         write_whole({path: play_as_json(study, played, self.name).encode()})
-        if player not in self._kept:
+        if playback not in self._kept:
             self.files.append(path)
-        self._kept[player] = path, played
+        self._kept[playback] = path, played
         return path
 
-    def update(self, player: Player) -> None:
+    def update(self, playback: Playback) -> None:
         """Write whatever has changed in a play that is being kept."""
-        if player in self._kept:
-            if player.played != self._kept[player][1]:
-                self.keep(player)
+        if playback in self._kept:
+            if playback.played != self._kept[playback][1]:
+                self.keep(playback)
         elif self._save_as:
-            self.rescue(player)
+            self.rescue(playback)
 
-    def rescue(self, player: Player) -> None:
+    def rescue(self, playback: Playback) -> None:
         """Keep a play whose moves are in no file."""
-        played, opened = player.played, player.opened_with
+        played, opened = playback.played, playback.opened_with
         if played.by_hand and (self._save_as or played != opened):
-            self.keep(player)
+            self.keep(playback)
 
-    def _new_path(self, player: Player) -> Path:
+    def _new_path(self, playback: Playback) -> Path:
         stem = re.sub(r"\W+", "-", self.name or "").strip("-")[:40] or "play"
-        first = self._save_as or Path(f"{stem}-{player.request.mode}.json")
+        first = self._save_as or Path(f"{stem}-{playback.request.mode}.json")
         names = chain([first], (first.with_stem(f"{first.stem}-{number}") for number in count(2)))
         return next(name for name in names if not os.path.lexists(name))
 

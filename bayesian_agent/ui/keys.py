@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, cast
 
 from bayesian_agent.ui.help import Help
 from bayesian_agent.ui.menus import PresetMenu, SettingsMenu
-from bayesian_agent.ui.player import END
+from bayesian_agent.ui.playback import END
 from bayesian_agent.ui.session import Notice, Session
 from bayesian_agent.ui.show import MOST_WHAT_IF, Move, Zoom
 
@@ -21,19 +21,19 @@ class Key(NamedTuple):
 
 
 def _pause(session: Session, _: str) -> None:
-    session.player.toggle_pause()
+    session.playback.toggle_pause()
 
 
 def _step(session: Session, key: str) -> None:
-    session.player.step(1 if key == "right" else -1)
+    session.playback.step(1 if key == "right" else -1)
 
 
 def _jump(session: Session, key: str) -> None:
-    session.player.go_to(0 if key == "home" else END, stop_at_event=key == "n")
+    session.playback.go_to(0 if key == "home" else END, stop_at_event=key == "n")
 
 
 def _speed(session: Session, key: str) -> None:
-    session.player.change_speed(faster=key in "+=")
+    session.playback.change_speed(faster=key in "+=")
 
 
 def _restart(session: Session, key: str) -> None:
@@ -64,18 +64,18 @@ def _what_if(session: Session, key: str) -> None:
 
 def _move(session: Session, key: str) -> None:
     move = "stay" if key in (" ", "enter") else cast(Move, key)
-    if refusal := session.player.move(move):
+    if refusal := session.playback.move(move):
         session.notice = Notice(refusal)
 
 
 def _keep(session: Session, _: str) -> None:
-    path = session.keeper.keep(session.player)
+    path = session.keeper.keep(session.playback)
     session.notice = Notice(f"Kept in {path}, and later moves will be too.")
 
 
 def _learner(session: Session, _: str) -> None:
     if not session.shows_learner:
-        session.learner.verdict(session.player.played)  # or say why not
+        session.learner.verdict(session.playback.played)  # or say why not
     session.shows_learner = not session.shows_learner
 
 
@@ -123,9 +123,9 @@ KEYS = (
     Key(("[", "]"), "[ ]", "what if", "close-up: try another prior", _what_if, "zoomed"),
     Key(_MOVES, "arrows", "{arrows}", "make a move; space stays", _move, "by hand"),
     Key(("escape",), "esc", "hand back", "let the agent carry on",
-        lambda session, _: session.player.hand_back(), "by hand"),
+        lambda session, _: session.playback.hand_back(), "by hand"),
     Key(("backspace", "u"), "u", "undo", "take a move back",
-        lambda session, _: session.player.undo(), "by hand"),
+        lambda session, _: session.playback.undo(), "by hand"),
     Key(("k",), "k", "keep", "keep this play in a file", _keep, "by hand"),
     Key(("o",), "o", "observe", "what kind of learner am I?", _learner, "by hand"),
     Key((" ",), "space", "{pause}", "pause or play", _pause, "watching"),
@@ -154,7 +154,7 @@ _AFTER_THE_END = ("k", "o", "m", "r", "R", "←→", "u", "esc", "z")
 
 
 def active(session: Session) -> list[Key]:
-    now = "by hand" if session.player.by_hand else "watching"
+    now = "by hand" if session.playback.by_hand else "watching"
     cases = ("always", now, session.zoom and "zoomed", session.turn_page and "in a lesson")
     return [key for key in KEYS if key.when in cases]
 
@@ -169,7 +169,7 @@ def hints(session: Session) -> list[tuple[str, str]]:
     """Each key's label and hint, most wanted first. A Show words its own arrows."""
     keys = [key for key in active(session) if key.hint]
     keys = [key for key in keys if key.action is not _learner or session.can_observe]
-    if session.player.ended:
+    if session.playback.ended:
         by_label = {key.label: key for key in keys}
         wanted = [by_label[label] for label in _AFTER_THE_END if label in by_label]
         keys = [key for key in keys if key.when in ("zoomed", "in a lesson")] + wanted + keys[-2:]
@@ -178,7 +178,7 @@ def hints(session: Session) -> list[tuple[str, str]]:
 
 def _filled(text: str, session: Session) -> str:
     return text.format(
-        pause="pause" if session.player.playing else "play",
+        pause="pause" if session.playback.playing else "play",
         zoom="back" if session.zoom else "zoom",
         preset=session.about.preset_kind,
         arrows=session.about.arrows,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil
 
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.playback import Playback
 from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.slides import Moment, Slide
 
@@ -17,7 +17,7 @@ class Presenter:
         self.session, self.slides = session, slides
         self.scenes = max(slide.scene for slide in slides)
         self.left_page = False  # a key has put the run on screen in place of a card or a figure
-        self._player = session.player
+        self._playback = session.playback
         session.turn_page = self.turn
         self.go_to(0)
 
@@ -31,17 +31,20 @@ class Presenter:
         session, shows = self.session, self.slide.shows
         if not isinstance(shows, Moment):
             return not self.left_page
-        player = session.player
-        if player is not self._player or (session.truth, session.zoom) != (shows.truth, shows.zoom):
+        playback = session.playback
+        if playback is not self._playback or (session.truth, session.zoom) != (
+            shows.truth,
+            shows.zoom,
+        ):
             return False
-        if shows.by_hand or player.by_hand:
-            return shows.by_hand == player.by_hand
-        return not player.timeline.moves and (self.under_way or player.goal == shows.at)
+        if shows.by_hand or playback.by_hand:
+            return shows.by_hand == playback.by_hand
+        return not playback.timeline.moves and (self.under_way or playback.goal == shows.at)
 
     @property
     def under_way(self) -> bool:
         """Whether the run is still playing toward the slide's frame."""
-        return self._player.until is not None
+        return self._playback.until is not None
 
     def turn(self, forward: bool) -> None:
         """To the next slide or the last. From elsewhere, the first press comes back to this one."""
@@ -54,28 +57,28 @@ class Presenter:
         """A reveal plays on from the question's frame."""
         session, shows = self.session, self.slides[number].shows
         self.number, self.left_page = number, False
-        self._player.go_to(self._player.at)
-        session.player.go_to(session.player.at)
+        self._playback.go_to(self._playback.at)
+        session.playback.go_to(session.playback.at)
         if not isinstance(shows, Moment):
             return
         session.truth, session.zoom = shows.truth, shows.zoom
         session.shows_learner = shows.learner
         if revealing and shows.learner:  # the bars are about the moves just made
             return
-        player = shows.player
-        if shows.by_hand or player.timeline.moves:
-            player = Player(player.request, player.show)
-        player.by_hand, player.speed = shows.by_hand, player.show.about.speed
-        if revealing and player is self._player and shows.at > player.at + 1:
-            player.speed = max(player.speed, ceil((shows.at - player.at) / _REVEAL_SECONDS))
-            player.play_to(shows.at)
+        playback = shows.playback
+        if shows.by_hand or playback.timeline.moves:
+            playback = Playback(playback.request, playback.show)
+        playback.by_hand, playback.speed = shows.by_hand, playback.show.about.speed
+        if revealing and playback is self._playback and shows.at > playback.at + 1:
+            playback.speed = max(playback.speed, ceil((shows.at - playback.at) / _REVEAL_SECONDS))
+            playback.play_to(shows.at)
         else:
-            player.go_to(shows.at)
-        self._player = player
-        session.put_on(player)
+            playback.go_to(shows.at)
+        self._playback = playback
+        session.put_on(playback)
 
     def draw_caption(self, canvas: Canvas) -> None:
         """An answer waits until the run has got there."""
         slide = replace(self.slide, answer="") if self.under_way else self.slide
-        label = [self._player.frame.label.strip()] if isinstance(slide.shows, Moment) else []
+        label = [self._playback.frame.label.strip()] if isinstance(slide.shows, Moment) else []
         slide.draw_caption(canvas, ["page down", *label, f"{slide.scene}/{self.scenes}"])

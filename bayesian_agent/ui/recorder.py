@@ -9,7 +9,7 @@ from bayesian_agent.ui.app import App
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.keystrokes import NAMED_KEYS
 from bayesian_agent.ui.pictures.shot import Shot
-from bayesian_agent.ui.player import FURTHEST
+from bayesian_agent.ui.playback import FURTHEST
 from bayesian_agent.ui.session import Session
 from bayesian_agent.ui.slides import Card, Moment, Slide
 
@@ -45,7 +45,7 @@ class Recorder:
     def __init__(
         self, session: Session, size: tuple[int, int], unicode: bool, slides: Sequence[Slide] = ()
     ) -> None:
-        session.player.go_to(session.player.at)  # the start, or where a play stopped
+        session.playback.go_to(session.playback.at)  # the start, or where a play stopped
         self.session, self.app = session, App(session, slides=slides)
         self._size, self._unicode = size, unicode
         self.canvas()  # so that `e` knows the size
@@ -55,16 +55,16 @@ class Recorder:
         session = self.session
         for step in steps:
             if isinstance(step, int):
-                session.player.go_to(step)
+                session.playback.go_to(step)
             else:
                 self.app.press(step)
-            if session.player.until is not None:
-                session.player.go_to(session.player.until)
-            session.player.arrive()
+            if session.playback.until is not None:
+                session.playback.go_to(session.playback.until)
+            session.playback.arrive()
             self.app.saver.finished(wait=True)
             if session.notice and session.notice.is_error:
                 raise UserError(f"--keys {step}: {session.notice.text}")
-        session.keeper.update(session.player)
+        session.keeper.update(session.playback)
 
     def canvas(self, captioned: bool = True) -> Canvas:
         canvas = Canvas(*self._size, unicode=self._unicode)
@@ -73,12 +73,12 @@ class Recorder:
 
     def run(self, frames: int) -> list[Shot]:
         """From the frame on screen, for so many more or to the end, at the screen's speed."""
-        player = self.session.player
-        first = player.at
-        if not (player.awaits_move or self.session.panel):
-            player.go_to(first + frames)
-            player.arrive()
-        last = player.at
+        playback = self.session.playback
+        first = playback.at
+        if not (playback.awaits_move or self.session.panel):
+            playback.go_to(first + frames)
+            playback.arrive()
+        last = playback.at
         shots = [Shot(self.canvas(), s) for s in self._playing(first, last, _MOST_SHOTS)]
         shots[:1] = [shot._replace(seconds=_FIRST_SECONDS) for shot in shots[:1]]
         return [*shots, Shot(self.canvas(), _LAST_SECONDS)]
@@ -89,12 +89,12 @@ class Recorder:
         assert presenter
         for number, slide in enumerate(presenter.slides):
             presenter.go_to(number, revealing=bool(slide.answer))
-            player, shows = self.session.player, slide.shows
+            playback, shows = self.session.playback, slide.shows
             if isinstance(shows, Moment) and presenter.under_way:
                 asking = Slide(shows, slide.scene, slide.question)
-                for seconds in self._playing(player.at, shows.at, _MOST_IN_A_REVEAL):
+                for seconds in self._playing(playback.at, shows.at, _MOST_IN_A_REVEAL):
                     shots.append(Shot(self.canvas(captioned), seconds, asking, is_passing=True))
-            player.arrive()
+            playback.arrive()
             text = shows.text if isinstance(shows, Card) else slide.answer or slide.question
             seconds = _LAST_SECONDS + len(text) / _READ_A_SECOND
             shots.append(Shot(self.canvas(captioned), seconds, slide))
@@ -102,12 +102,12 @@ class Recorder:
 
     def _playing(self, first: int, last: int, most: int) -> Iterator[float]:
         """Put each frame before the last on screen, yielding how long it stays. End on the last."""
-        player = self.session.player
-        stride = ceil(max(player.speed / _MOST_A_SECOND, (last - first) / most))
+        playback = self.session.playback
+        stride = ceil(max(playback.speed / _MOST_A_SECOND, (last - first) / most))
         for number in range(first, last, stride):
-            player.go_to(number)
-            player.arrive()
-            player.play_to(last)
-            yield stride / player.speed
-        player.go_to(last)
-        player.arrive()
+            playback.go_to(number)
+            playback.arrive()
+            playback.play_to(last)
+            yield stride / playback.speed
+        playback.go_to(last)
+        playback.arrive()

@@ -12,7 +12,7 @@ from bayesian_agent.text import canonical, listed
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.keeper import Keeper
 from bayesian_agent.ui.learner import Learner
-from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.playback import Playback
 from bayesian_agent.ui.show import About, Show, Zoom
 
 OpenShow = Callable[[Request], Show[Any]]
@@ -48,7 +48,7 @@ class Session:
         self.wants_picture = False  # `e` was pressed
         self.turn_page: Callable[[bool], None] | None = None  # in a lesson; true is forward
         self._starts, self._open_show = requests, open_show
-        self._players: dict[str, Player] = {}
+        self._playbacks: dict[str, Playback] = {}
         self._before_comparing: dict[str, tuple[str | type, ...]] = {}
         self.shows_learner = False  # hidden until asked for, so that it does not steer the player
         self._learner: tuple[Show[Any], Learner] | None = None
@@ -56,26 +56,26 @@ class Session:
         self.switch_to(mode)
 
     @property
-    def player(self) -> Player:
-        return self._players[self.mode]
+    def playback(self) -> Playback:
+        return self._playbacks[self.mode]
 
     @property
     def request(self) -> Request:
-        return self.player.request
+        return self.playback.request
 
     @property
     def shown(self) -> Request:
         """The request that would show this again, with any moves made by hand."""
-        played = self.player.played
+        played = self.playback.played
         return replace(self.request, played=played if played.by_hand else None)
 
     @property
     def about(self) -> About:
-        return self.player.show.about
+        return self.playback.show.about
 
     @property
     def learner(self) -> Learner:
-        show = self.player.show
+        show = self.playback.show
         if self._learner is None or self._learner[0] is not show:
             self._learner = show, Learner(show.about)
         return self._learner[1]
@@ -90,23 +90,23 @@ class Session:
 
     def rescue(self) -> None:
         """Keep every play that would be lost."""
-        for player in self._players.values():
-            self.keeper.rescue(player)
+        for playback in self._playbacks.values():
+            self.keeper.rescue(playback)
 
     def switch_to(self, mode: str) -> None:
-        if mode not in self._players:
-            self._players[mode] = self._open(self._starts[mode])
+        if mode not in self._playbacks:
+            self._playbacks[mode] = self._open(self._starts[mode])
         self.mode, self.shows_learner = mode, False
 
-    def put_on(self, player: Player) -> None:
+    def put_on(self, playback: Playback) -> None:
         """Show this run, in place of the one that its mode had."""
-        self.mode = player.request.mode
-        self._players[self.mode] = player
+        self.mode = playback.request.mode
+        self._playbacks[self.mode] = playback
 
     def change(self, **fields: Any) -> None:
         """Start again with these fields of the request changed, or with none to restart."""
         new = self._open(replace(self.request, **fields))
-        if self.player.by_hand:
+        if self.playback.by_hand:
             with suppress(UserError):  # what cannot be played by hand can still be watched
                 new = _handed_over(new)
         self._install(new)
@@ -164,27 +164,27 @@ class Session:
             self.change(preset=preset)
 
     def take_over(self) -> None:
-        self._install(_handed_over(self.player))
+        self._install(_handed_over(self.playback))
         self.truth = False  # it would give the game away
         self.zoom = None  # it would keep the up and down keys
 
-    def _open(self, request: Request) -> Player:
+    def _open(self, request: Request) -> Playback:
         """A request to keep or carry on a play opens by hand, before an agent can spoil it."""
         played, is_play = request.played, request.save is not None or request.player is not None
         request = replace(request, played=None, save=None, player=None)
-        player = Player(request, self._open_show(request))
+        playback = Playback(request, self._open_show(request))
         if played is not None or is_play:
-            player = _handed_over(player)
+            playback = _handed_over(playback)
         if played is not None:
-            player.resume(played)
-        return player
+            playback.resume(played)
+        return playback
 
-    def _install(self, new: Player) -> None:
-        old, self.shows_learner = self.player, False
+    def _install(self, new: Playback) -> None:
+        old, self.shows_learner = self.playback, False
         new.playing = old.playing
         if new.show.about.speed == old.show.about.speed:
             new.speed = old.speed
-        self._players[self.mode] = new
+        self._playbacks[self.mode] = new
 
     def _first_that_opens(self, attempts: list[dict[str, Any]]) -> None:
         errors = []
@@ -200,13 +200,13 @@ class Session:
         return [agent for agent in typed if not isinstance(agent, str) or ":" in agent]
 
 
-def _handed_over(player: Player) -> Player:
-    show = player.show.for_hand()
-    if show is not player.show:
-        player = Player(player.request, show)
-    player.by_hand = True
-    player.go_to(player.at)
-    return player
+def _handed_over(playback: Playback) -> Playback:
+    show = playback.show.for_hand()
+    if show is not playback.show:
+        playback = Playback(playback.request, show)
+    playback.by_hand = True
+    playback.go_to(playback.at)
+    return playback
 
 
 def _key(agent: str | type) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.figure import Figure
 from bayesian_agent.ui.glyphs import width_of
-from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.playback import Playback
 from bayesian_agent.ui.show import LEAST_WIDTH, Zoom
 from bayesian_agent.ui.widgets import paragraph, wrapped
 
@@ -22,7 +22,7 @@ _LONGEST_COUNT = " 99/99"
 class Moment:
     """One frame of a run, and how it is viewed."""
 
-    player: Player  # which has been there already, so that going there again is immediate
+    playback: Playback  # which has been there already, so that going there again is immediate
     at: int
     truth: bool = False
     zoom: Zoom | None = None

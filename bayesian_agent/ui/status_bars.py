@@ -6,7 +6,7 @@ from itertools import product
 from bayesian_agent.ui import keys
 from bayesian_agent.ui.canvas import Canvas, Span, styled
 from bayesian_agent.ui.glyphs import shortened, width_of
-from bayesian_agent.ui.player import Player
+from bayesian_agent.ui.playback import Playback
 from bayesian_agent.ui.session import Notice, Session
 from bayesian_agent.ui.widgets import dialog, paragraph, wrapped
 
@@ -14,9 +14,9 @@ _LABEL_ROOM = 9  # "step 1000": the line should not shift as the count grows
 
 
 def top_line(canvas: Canvas, session: Session) -> None:
-    request, about, player = session.request, session.about, session.player
+    request, about, playback = session.request, session.about, session.playback
     seed = f"seed {request.seed}" + (f" run {request.run}" if request.run else "")
-    label, (state, style) = f"{player.frame.label:{_LABEL_ROOM}}", _state(player)
+    label, (state, style) = f"{playback.frame.label:{_LABEL_ROOM}}", _state(playback)
     preset = shortened(about.aliases.get(about.preset, about.preset), 24)
     agents = ", ".join(about.showing)
     counted = f"{len(about.showing)} agents" if len(about.showing) > 1 else agents
@@ -44,20 +44,20 @@ def _tabs(session: Session, named: bool) -> list[Span]:
     return tabs
 
 
-def _state(player: Player) -> tuple[str, str]:
-    if player.ended:
+def _state(playback: Playback) -> tuple[str, str]:
+    if playback.ended:
         return "■ ended", "bold"
-    if player.by_hand:
+    if playback.by_hand:
         return "by hand", "bold magenta"
-    if player.playing:
-        return f"▶ {player.speed}/s", "green"
-    return ("▶▶", "green") if player.seeking else ("paused", "bold yellow")
+    if playback.playing:
+        return f"▶ {playback.speed}/s", "green"
+    return ("▶▶", "green") if playback.seeking else ("paused", "bold yellow")
 
 
 def bottom_line(canvas: Canvas, session: Session) -> None:
     """The last row. A message too long for it goes in a box over the rows above."""
     y, x = canvas.height - 1, 1
-    if message := session.notice or (None if session.panel else _news(session.player, canvas)):
+    if message := session.notice or (None if session.panel else _news(session.playback, canvas)):
         style = "bold red" if message.is_error else "bold"
         if width_of(message.text) <= canvas.width - 2:
             x = canvas.put(0, y, f" {message.text} ", f"{style} reverse") + 1
@@ -86,14 +86,14 @@ def message_box(canvas: Canvas, text: str, style: str) -> None:
     paragraph(dialog(above_last_row, "", canvas.width, height), (text, style))
 
 
-def _news(player: Player, canvas: Canvas) -> Notice | None:
-    timeline = player.timeline
-    if player.ended and timeline.failure:
+def _news(playback: Playback, canvas: Canvas) -> Notice | None:
+    timeline = playback.timeline
+    if playback.ended and timeline.failure:
         return Notice(timeline.failure, is_error=True)
-    if player.ended:
+    if playback.ended:
         # Shortened, since a box would hide the result that the class has been waiting for.
-        return Notice(shortened(player.frame.ending or "The run is over.", canvas.width - 2))
-    if player.seeking and timeline.made < (needed := min(player.goal, timeline.tape.kept.stop)):
+        return Notice(shortened(playback.frame.ending or "The run is over.", canvas.width - 2))
+    if playback.seeking and timeline.made < (needed := min(playback.goal, timeline.tape.kept.stop)):
         return Notice(f"Catching up: {timeline.made / needed:.0%}")
     return None
 

@@ -27,7 +27,7 @@ class Screen:
     def after(self, *keys, size=(80, 24), unicode=True):
         for key in keys:
             self.app.press(key)
-            while self.app.session.player.seeking:
+            while self.app.session.playback.seeking:
                 self.app.let_pass(0)
         canvas = Canvas(*size, colour=unicode, unicode=unicode)
         self.app.draw(canvas)
@@ -182,9 +182,9 @@ def test_a_vote_changed_after_the_prize_was_seen_is_marked():
 @pytest.mark.parametrize(("name", "value"), [("safe_reward", "0.9"), ("sensors", "0.9,0.6")])
 def test_a_setting_changes_only_itself_and_the_request_shows_the_same_again(name, value):
     session = Screen().app.session
-    before = session.player.show.setup
+    before = session.playback.show.setup
     session.set(name, value)
-    after = session.player.show.setup
+    after = session.playback.show.setup
     assert after.names == before.names
     assert [each for each, was in before.settings if getattr(after.settings, each) != was] == [name]
     assert open_show(session.request).setup.settings == after.settings
@@ -242,7 +242,7 @@ def test_any_keys_at_any_size_draw_in_plain_characters(preset, agents, keys, siz
         text = screen.after(key, size=size, unicode=False)
         assert text.isascii()
         assert "nan" not in text
-        player = screen.app.session.player
+        player = screen.app.session.playback
         assert all(isinstance(fact, str) for fact in player.show.facts(player.frame.state).values())
 
 

@@ -166,8 +166,8 @@ def seen(teacher):
     if isinstance(shows, Figure):
         names = (f"{p.name} {p.x}" if shows.against else p.name for p in shows.points)
         return Seen(view, dict(zip(names, shows.points, strict=True)))
-    player = teacher.session.player
-    return Seen(view, dict(player.show.facts(player.frame.state)))
+    playback = teacher.session.playback
+    return Seen(view, dict(playback.show.facts(playback.frame.state)))
 
 
 def unseen(template, text, *views):
@@ -202,7 +202,7 @@ def test_what_each_scene_says_is_on_the_screen(name):
             answered = seen(teacher)
             missing |= unseen(scene.answer, slide.answer, asked, answered)
         if isinstance(slide.shows, Moment):
-            assert teacher.session.player.at == slide.shows.at
+            assert teacher.session.playback.at == slide.shows.at
         assert missing <= NOT_IN_VIEW.get((name, number), set()), number
         assert claim(asked, answered), number
 

@@ -127,7 +127,7 @@ def test_a_file_from_windows_reads_the_same(slides_of):
 def test_a_map_is_found_beside_the_lesson(slides_of, tmp_path):
     (tmp_path / "yard.txt").write_text("....\n.#@.\n....\n")
     _, slide = slides_of(TOP + FINE + 'set = { walls = "yard.txt", max_foods = 3 }')
-    assert slide.shows.player.request.changes["walls"] == str(tmp_path / "yard.txt")
+    assert slide.shows.playback.request.changes["walls"] == str(tmp_path / "yard.txt")
 
 
 def test_the_config_file_has_no_say(cli, tmp_path):

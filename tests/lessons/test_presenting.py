@@ -55,10 +55,10 @@ def test_going_back_shows_what_going_forward_did(teacher):
 def test_an_answer_waits_for_the_run_unless_the_teacher_does_not(teacher):
     assert "First question?" in teacher.press("pagedown", "pagedown")
     teacher.app.let_pass(0.5)
-    assert 2 < teacher.session.player.at < 20
+    assert 2 < teacher.session.playback.at < 20
     assert "First answer." not in teacher.look()
     assert "First answer." in teacher.press("pagedown")
-    assert teacher.session.player.at == 20
+    assert teacher.session.playback.at == 20
 
 
 @pytest.mark.parametrize(
@@ -82,11 +82,11 @@ def test_a_question_stays_while_the_class_plays_and_starts_afresh_later(teacher)
 @pytest.mark.parametrize("size", [(80, 24), (80, 25), (100, 26), (80, 27), (80, 28), (160, 45)])
 def test_the_words_never_cover_the_view(teacher, size):
     teacher.press(*["pagedown"] * 3)
-    screen, player = teacher.look(*size), teacher.session.player
+    screen, playback = teacher.look(*size), teacher.session.playback
     roomy = size[1] >= 28
     view = teacher.canvas(*size).region(0, 0, height=size[1] - 6 if roomy else max(22, size[1] - 4))
     view.clear()
-    player.show.view(player.frame.state, view, True, False)
+    playback.show.view(playback.frame.state, view, True, False)
     assert view.text() in screen
     assert "First answer." in screen
     assert ("First question?" in screen) == roomy

@@ -42,7 +42,7 @@ def in_a_folder(tmp_path, monkeypatch):
 def press(app, keys):
     for key in keys.split():
         app.press(" " if key == "space" else key)
-        while app.session.player.seeking:
+        while app.session.playback.seeking:
             app.let_pass(0)
         assert not (app.session.notice and app.session.notice.is_error), app.session.notice
 
@@ -77,17 +77,17 @@ def printed(ran):
 def test_the_file_and_the_command_both_open_where_it_stopped(play, game):
     options, keys = GAMES[game]
     ran = play(f"{options} --seed 5 --save ada.json --player Ada", keys)
-    played = play.app.session.player.played
+    played = play.app.session.playback.played
     assert played.by_hand
     press(play.app, "m")
-    if not play.app.session.player.awaits_move:
+    if not play.app.session.playback.awaits_move:
         press(play.app, "left")  # which skips to the next question
     expected = picture(play.app)
 
     for again in ("--config ada.json", printed(ran)):
         ran = play(again)
         assert ran.code == 0, ran.err
-        assert play.app.session.player.played.answers == played.answers
+        assert play.app.session.playback.played.answers == played.answers
         assert picture(play.app) == expected
         assert play(printed(ran)).code == 0
         assert picture(play.app) == expected
@@ -98,7 +98,7 @@ def test_the_live_bars_are_those_of_observe(play, cli, game):
     options, keys = GAMES[game]
     play(f"{options} --seed 5 --save ada.json", keys.replace(" ", " o "))
     session = play.app.session
-    live = session.learner.verdict(session.player.played)
+    live = session.learner.verdict(session.playback.played)
     ran = cli("--mode", session.mode, "--observe", "ada.json", "--format", "json")
     [row] = json.loads(ran.out)["results"]
     assert row["player"] == "ada"
@@ -181,7 +181,7 @@ def test_a_play_survives_a_screen_that_gains_frames():
     played = Played.read("1.1:2,1,2.1:2")
     request = Request("forage", preset="pair", played=played)
     session = Session({"forage": request}, "forage", lambda r: Slower(open_show(r).for_hand()))
-    assert session.player.played.spelled() == "1.1:2,1,2.1:2"
+    assert session.playback.played.spelled() == "1.1:2,1,2.1:2"
 
 
 def test_no_file_is_ever_replaced(play):

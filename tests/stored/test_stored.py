@@ -91,7 +91,7 @@ def test_a_lesson_says_what_it_said():
 @each_play
 def test_a_play_opens_where_it_stopped(play):
     saved = json.loads(play.read_text("utf-8"))
-    played = Session(read_config(play), saved["mode"], open_show).player.played
+    played = Session(read_config(play), saved["mode"], open_show).playback.played
     assert played.stopped == (saved["stopped"]["round"], saved["stopped"]["step"])
     for answer, old in zip(played.answers, saved["choices"], strict=True):
         assert (*answer.moment, answer.choice) == (old["round"], old["step"], old["choice"])

@@ -76,7 +76,7 @@ def test_space_stops_a_search_for_the_end_of_an_endless_run(seat):
 class TestOnASlowMachine:
     @pytest.fixture(autouse=True)
     def a_second_passes_at_each_look_at_the_clock(self, monkeypatch):
-        for module in ("app", "player"):
+        for module in ("app", "playback"):
             monkeypatch.setattr(f"bayesian_agent.ui.{module}.perf_counter", count().__next__)
 
     def test_every_tap_counts(self, seat):
@@ -84,12 +84,12 @@ class TestOnASlowMachine:
         assert "step 3 " in seat.look()
 
     def test_a_step_counts_from_a_frame_that_is_not_yet_made(self, seat):
-        seat.session.player.go_to(20)
+        seat.session.playback.go_to(20)
         assert "step 21 " in seat.press("right")
 
     def test_every_move_by_hand_counts(self, seat):
         seat.app.press("m", "right", "right", "left")
-        assert seat.session.player.timeline.moves == {1: "right", 2: "right", 3: "left"}
+        assert seat.session.playback.timeline.moves == {1: "right", 2: "right", 3: "left"}
 
     def test_a_held_key_is_cut_short(self, seat):
         seat.app.press(*["right"] * 40)
@@ -231,7 +231,7 @@ class TestByHand:
             seat.app.let_pass(0.2)
         assert "step 4" in seat.look()
         assert "step 8" in seat.press("left", "left")
-        assert seat.session.player.timeline.moves == {1: "right", 5: "left"}
+        assert seat.session.playback.timeline.moves == {1: "right", 5: "left"}
         assert "step 4" in seat.press("u")
 
     def test_taking_over_hides_the_truth(self, seat):
@@ -239,7 +239,7 @@ class TestByHand:
 
     def test_restarting_keeps_the_controls(self, seat):
         assert "by hand" in seat.press("m", "right", "r")
-        assert seat.session.player.timeline.moves == {}
+        assert seat.session.playback.timeline.moves == {}
 
 
 class TestTrouble:

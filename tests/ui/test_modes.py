@@ -44,7 +44,7 @@ def sit_at(mode):
 def test_back_and_then_forward_gives_the_same_screens(mode, keys):
     seat = sit_at(mode)
     screens = [seat.press(*keys)]
-    while len(screens) < 12 and not seat.session.player.ended:
+    while len(screens) < 12 and not seat.session.playback.ended:
         screens.append(seat.press("right"))
     assert len(set(screens)) == len(screens) > 2
     assert [seat.press("left") for _ in screens[1:]] == screens[-2::-1]

@@ -10,14 +10,14 @@ from tests.ui.toy import Seat
 
 
 def state(seat):
-    return seat.session.player.frame.state
+    return seat.session.playback.frame.state
 
 
 def test_stepping_back_does_not_run_anything_again():
     seat = Seat.at_toy(steps=3000)
     seat.press("end", "left", "home", "right", "end")
     assert state(seat)[0] == 3000
-    assert seat.session.player.show.starts == 1
+    assert seat.session.playback.show.starts == 1
 
 
 def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
@@ -25,7 +25,7 @@ def test_a_full_tape_lets_old_frames_go_and_makes_them_again(monkeypatch):
     seat = Seat.at_toy(steps=500)
     early = seat.press("m", "right", "escape", " ", "n")
     late = seat.press("end")
-    assert len(seat.session.player.timeline.tape.kept) < 100
+    assert len(seat.session.playback.timeline.tape.kept) < 100
     assert seat.press("home", "n") == early
     assert seat.press("end") == late
 
@@ -60,6 +60,6 @@ def test_every_frame_shown_is_the_one_that_a_fresh_run_would_give(keys):
         seat = Seat.at_toy(steps=25)
         for key in keys:
             seat.press(key)
-            player = seat.session.player
-            fresh = player.show.frames(dict(player.timeline.moves))
-            assert player.frame == [next(fresh) for _ in range(player.at + 1)][-1]
+            playback = seat.session.playback
+            fresh = playback.show.frames(dict(playback.timeline.moves))
+            assert playback.frame == [next(fresh) for _ in range(playback.at + 1)][-1]

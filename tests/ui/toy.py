@@ -147,7 +147,7 @@ class Seat:
     def press(self, *keys):
         for key in keys:
             self.app.press(key)
-            while self.session.player.seeking and self.app.wait() is not None:
+            while self.session.playback.seeking and self.app.wait() is not None:
                 self.app.let_pass(0)
         return self.look()
 

@@ -18,7 +18,7 @@ _SLICE = 0.01  # seconds of stepping before the keys get a turn
 _SHORTEST_WAIT = 1 / 30  # at higher speeds, several steps go by between two pictures
 
 
-class Player:
+class Playback:
     def __init__(self, request: Request, show: Show[Any]) -> None:
         self.request, self.show = request, show
         self.timeline = Timeline(show)
