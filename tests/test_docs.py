@@ -64,7 +64,7 @@ def open_step_and_quit(requests, mode, open_show, ascii_only, slides):
         app.press(key)
         app.draw(Canvas(80, 24, unicode=not ascii_only))
     assert session.closed
-    return session.shown, session.keeper.files
+    return session.shown, session.play_saver.files
 
 
 @pages_with(commands)

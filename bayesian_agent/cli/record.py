@@ -66,17 +66,17 @@ def _still(recorder: Recorder, suffix: str) -> bytes:
 
 
 def _moving(recorder: Recorder, suffix: str, frames: int, slides: Sequence[Slide]) -> bytes:
-    shots = recorder.lesson(captioned=suffix == ".gif") if slides else recorder.run(frames)
+    screenshots = recorder.lesson(captioned=suffix == ".gif") if slides else recorder.run(frames)
     if suffix == ".gif":
         from bayesian_agent.ui.pictures.pixels import gif
 
-        canvases = [shot.canvas for shot in shots]
+        canvases = [screenshot.canvas for screenshot in screenshots]
         _note_boxes(canvases)
-        return gif(canvases, [shot.seconds for shot in shots])
+        return gif(canvases, [screenshot.seconds for screenshot in screenshots])
     session = recorder.session
     title = f"{session.mode}: {session.about.preset}, seed {session.request.seed}"
     titles = (slide.shows.title for slide in slides if isinstance(slide.shows, Card))
-    return html(shots, next(titles, title))
+    return html(screenshots, next(titles, title))
 
 
 def _note_boxes(canvases: Sequence[Canvas]) -> None:

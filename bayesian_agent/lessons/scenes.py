@@ -18,7 +18,7 @@ from bayesian_agent.text import counted
 from bayesian_agent.ui.learner import Learner
 from bayesian_agent.ui.playback import FURTHEST, Playback
 from bayesian_agent.ui.show import Zoom
-from bayesian_agent.ui.slides import CARD_ROWS, Card, Moment, Slide, fits_caption, fits_card
+from bayesian_agent.ui.slides import CARD_ROWS, Card, FrameView, Slide, fits_caption, fits_card
 
 # The pipeline words its errors for the command line.
 _OPTION = re.compile(r"--(set|sweep|agent)(?=:)")
@@ -89,13 +89,13 @@ def _slides(
         if scene.by_hand:
             with within("by_hand"):
                 played = Playback(request, watched.show.for_hand())
-        asked, before = _moment(played, scene, scene.by_hand)
+        asked, before = _frame_view(played, scene, scene.by_hand)
         # Nobody knows yet what the class will do, so an answer is about the agent's own run,
         # unless it is the observer's.
         with within("reveal"):
             view = _revealed(scene)
             plays_on = scene.by_hand and view.learner
-            answered, after = _moment(played if plays_on else watched, view, plays_on)
+            answered, after = _frame_view(played if plays_on else watched, view, plays_on)
         shown = [asked, answered]
         after = after | {f"was.{name}": value for name, value in before.items()}
 
@@ -113,7 +113,7 @@ def _revealed(scene: Scene) -> View:
     return scene.model_copy(update=({"event": None} if "step" in changes else {}) | changes)
 
 
-def _moment(playback: Playback, view: View, by_hand: bool) -> tuple[Moment, dict[str, str]]:
+def _frame_view(playback: Playback, view: View, by_hand: bool) -> tuple[FrameView, dict[str, str]]:
     if (view.focus or view.what_if) and not view.close_up:
         raise UserError(f"{'focus' if view.focus else 'what_if'}: needs close_up = true")
     if view.learner and not by_hand:
@@ -140,7 +140,7 @@ def _moment(playback: Playback, view: View, by_hand: bool) -> tuple[Moment, dict
             raise UserError(f"step: this run ends at {playback.at}")
     zoom = Zoom(view.focus, view.what_if) if view.close_up else None
     facts = dict(playback.show.facts(playback.frame.state))
-    return Moment(playback, playback.at, view.truth, zoom, by_hand, view.learner), facts
+    return FrameView(playback, playback.at, view.truth, zoom, by_hand, view.learner), facts
 
 
 def _go(playback: Playback, number: int, stop_at_event: bool = False) -> None:

@@ -14,9 +14,9 @@ from bayesian_agent.errors import Stopped, UserError
 from bayesian_agent.request import Request
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.capture import captured_output
+from bayesian_agent.ui.interrupter import Interrupter
 from bayesian_agent.ui.session import OpenShow, Session
 from bayesian_agent.ui.slides import Slide
-from bayesian_agent.ui.standby import Standby
 
 
 def run_screen(
@@ -38,22 +38,22 @@ def run_screen(
         instead = "--record FILE.html to get a page" if slides else "--batch to print results"
         raise UserError(f"the live screen needs {lacking}. Add {instead} instead.")
 
-    with captured_output(), opened(ascii_only) as terminal, Standby(terminal) as standby:
+    with captured_output(), opened(ascii_only) as terminal, Interrupter(terminal) as interrupter:
         session = Session(requests, mode, open_show)
         app, then = App(session, forgiving=True, slides=slides), perf_counter()
         try:
-            while not (session.closed or standby.quit):
-                standby.canvas = canvas = terminal.blank_canvas()
+            while not (session.closed or interrupter.quit):
+                interrupter.canvas = canvas = terminal.blank_canvas()
                 app.draw(canvas)
                 terminal.paint(canvas)
                 wait = app.wait()
-                app.press(*(standby.take_keys() or terminal.keys(wait)))
+                app.press(*(interrupter.take_keys() or terminal.keys(wait)))
                 now = perf_counter()
                 app.let_pass(0 if wait is None else now - then)  # time spent paused is not owed
                 then = now
         except Stopped:  # the window was closed, so no command can be printed
             session.rescue()
             raise
-    while app.saver.busy:
-        app.saver.finished(wait=True)
-    return session.shown, session.keeper.files
+    while app.picture_saver.busy:
+        app.picture_saver.finished(wait=True)
+    return session.shown, session.play_saver.files

@@ -9,11 +9,11 @@ from time import perf_counter
 from bayesian_agent.errors import UserError
 from bayesian_agent.ui import keys
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.presenter import Presenter
-from bayesian_agent.ui.saving import Saver
+from bayesian_agent.ui.picture_saver import PictureSaver
 from bayesian_agent.ui.session import Notice, Session
 from bayesian_agent.ui.show import LEAST_HEIGHT, LEAST_WIDTH
-from bayesian_agent.ui.slides import CAPTION_ROWS, Card, Moment, Slide
+from bayesian_agent.ui.slides import CAPTION_ROWS, Card, FrameView, Slide
+from bayesian_agent.ui.slideshow import Slideshow
 from bayesian_agent.ui.status_bars import bottom_line, notice_line, top_line
 from bayesian_agent.ui.widgets import paragraph
 
@@ -32,8 +32,8 @@ class App:
         self, session: Session, forgiving: bool = False, slides: Sequence[Slide] = ()
     ) -> None:
         self.session = session
-        self.presenter = Presenter(session, slides) if slides else None
-        self.saver = Saver()
+        self.slideshow = Slideshow(session, slides) if slides else None
+        self.picture_saver = PictureSaver()
         self._last = Canvas(LEAST_WIDTH, LEAST_HEIGHT + 2)
         self._forgiving = forgiving
         self._has_room = True
@@ -56,25 +56,25 @@ class App:
                     session.panel.press(name)
                 else:
                     self._press(name)
-                session.keeper.update(session.playback)
+                session.play_saver.update(session.playback)
 
     def _press(self, name: str) -> None:
         session = self.session
         is_known = any(name in key.names for key in keys.active(session))
-        if self.presenter and is_known and name not in _STAY_ON_PAGE:
-            self.presenter.left_page = True
+        if self.slideshow and is_known and name not in _STAY_ON_PAGE:
+            self.slideshow.left_page = True
         keys.press(session, name)
         session.playback.work()
         if session.wants_picture:
             session.wants_picture = False
             canvas = Canvas(self._last.width, self._last.height, unicode=self._last.unicode)
             self.draw(canvas)
-            self.saver.save(canvas, session.mode)
+            self.picture_saver.save(canvas, session.mode)
 
     def let_pass(self, seconds: float) -> None:
         session = self.session
         with self._explained():
-            if saved := self.saver.finished():
+            if saved := self.picture_saver.finished():
                 session.notice, self._notice_age = Notice(saved), 0
         if self._is_watched():
             self._notice_age += seconds
@@ -88,23 +88,27 @@ class App:
                 session.playback.let_pass(seconds)
                 session.playback.work()
                 if session.playback.by_hand:  # a move may have taken more than one slice of work
-                    session.keeper.update(session.playback)
+                    session.play_saver.update(session.playback)
 
     def wait(self) -> float | None:
         """Seconds until the picture changes by itself, or None if it will not."""
         wait = self.session.playback.wait() if self._is_watched() else None
-        return _SAVING_WAIT if self.saver.busy and (wait is None or wait > _SAVING_WAIT) else wait
+        return (
+            _SAVING_WAIT
+            if self.picture_saver.busy and (wait is None or wait > _SAVING_WAIT)
+            else wait
+        )
 
     def draw(self, canvas: Canvas, captioned: bool = True) -> None:
         """Without `captioned`, a lesson's words are left for the caller to show."""
-        session, presenter = self.session, self.presenter
+        session, slideshow = self.session, self.slideshow
         self._last = canvas
         self._has_room = canvas.width >= LEAST_WIDTH and canvas.height >= LEAST_HEIGHT + 2
         if not self._has_room:
             paragraph(canvas, *_plea_for_room(canvas))
             return
-        slide = presenter.slide if presenter and presenter.on_script else None
-        page = slide.shows if slide and not isinstance(slide.shows, Moment) else None
+        slide = slideshow.slide if slideshow and slideshow.on_script else None
+        page = slide.shows if slide and not isinstance(slide.shows, FrameView) else None
 
         # The view's rows come first, then a lesson's words, then the top and bottom lines.
         spare, words = canvas.height - LEAST_HEIGHT, 0
@@ -118,8 +122,8 @@ class App:
         if session.panel:
             body.fade()
             session.panel.draw(body)
-        if presenter and words:
-            presenter.draw_caption(canvas.region(0, top + body.height, height=words))
+        if slideshow and words:
+            slideshow.draw_caption(canvas.region(0, top + body.height, height=words))
         if top and not page:
             top_line(canvas, session)
         if bottom and page and not (session.panel or session.notice):

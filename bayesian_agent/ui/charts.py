@@ -34,7 +34,7 @@ def sparkline(history: History, width: int, low: float | None = None) -> str:
     return "".join(_LEVELS[1 + axis.place(value, 8)] for value in values)
 
 
-def hills(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
+def area_chart(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
     """A filled curve such as a density: one height a column, from 0 to 1 for the whole canvas."""
     shares = np.fmin(np.fmax(np.asarray(heights, float), 0), 1)
     eighths = (shares * canvas.height * 8).round().astype(int)

@@ -69,7 +69,7 @@ def _move(session: Session, key: str) -> None:
 
 
 def _keep(session: Session, _: str) -> None:
-    path = session.keeper.keep(session.playback)
+    path = session.play_saver.keep(session.playback)
     session.notice = Notice(f"Kept in {path}, and later moves will be too.")
 
 

@@ -23,7 +23,7 @@ class Playback:
         self.request, self.show = request, show
         self.timeline = Timeline(show)
         self.at = self.goal = 0  # the frame on screen, and the one wanted
-        self.frame: Frame[Any] = self.timeline.tape[0]
+        self.frame: Frame[Any] = self.timeline.cache[0]
         self.playing = True
         self.by_hand = False
         self.speed = show.about.speed
@@ -40,7 +40,9 @@ class Playback:
     @property
     def ended(self) -> bool:
         timeline = self.timeline
-        return bool(self.frame.ending) or (timeline.over and self.at >= timeline.tape.kept.stop - 1)
+        return bool(self.frame.ending) or (
+            timeline.over and self.at >= timeline.cache.kept.stop - 1
+        )
 
     @property
     def awaits_move(self) -> bool:
@@ -64,7 +66,7 @@ class Playback:
     def resume(self, played: Played) -> None:
         """Make these moves again, and wait where they stopped."""
         self.at = self._last_event = replay(self.timeline, played)
-        self.frame = self.timeline.tape[self.at]
+        self.frame = self.timeline.cache[self.at]
         self.go_to(self.at)
         self.opened_with = self.played
 
@@ -147,7 +149,7 @@ class Playback:
                 return
 
     def _approach(self) -> None:
-        kept = self.timeline.tape.kept
+        kept = self.timeline.cache.kept
         if self.goal < self.at:
             number = self.goal
         elif self._stops_at_event or self.by_hand:
@@ -157,8 +159,8 @@ class Playback:
 
         if number not in kept and not self.timeline.work_toward(number):
             self.goal = self.at
-        elif number in self.timeline.tape.kept:
-            self.at, self.frame = number, self.timeline.tape[number]
+        elif number in self.timeline.cache.kept:
+            self.at, self.frame = number, self.timeline.cache[number]
             if self.frame.event:
                 self._last_event = max(self._last_event, number)
             if self.awaits_move or (self._stops_at_event and self.frame.event):

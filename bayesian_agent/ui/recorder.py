@@ -8,14 +8,14 @@ from bayesian_agent.errors import UserError, match_name
 from bayesian_agent.ui.app import App
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.keystrokes import NAMED_KEYS
-from bayesian_agent.ui.pictures.shot import Shot
+from bayesian_agent.ui.pictures.screenshot import Screenshot
 from bayesian_agent.ui.playback import FURTHEST
 from bayesian_agent.ui.session import Session
-from bayesian_agent.ui.slides import Card, Moment, Slide
+from bayesian_agent.ui.slides import Card, FrameView, Slide
 
 _MOST_PRESSES = 1000
 # A faster or longer run is pictured at every second frame, or third, and so on.
-_MOST_A_SECOND, _MOST_SHOTS, _MOST_IN_A_REVEAL = 25, 400, 40
+_MOST_A_SECOND, _MOST_SCREENSHOTS, _MOST_IN_A_REVEAL = 25, 400, 40
 _FIRST_SECONDS, _LAST_SECONDS = 1, 3
 _READ_A_SECOND = 15  # characters
 _WORD = re.compile(r"@(?P<frame>[0-9]{1,9})|(?:(?P<count>[0-9]{1,9})\*)?(?P<key>.+)")
@@ -61,17 +61,17 @@ class Recorder:
             if session.playback.until is not None:
                 session.playback.go_to(session.playback.until)
             session.playback.arrive()
-            self.app.saver.finished(wait=True)
+            self.app.picture_saver.finished(wait=True)
             if session.notice and session.notice.is_error:
                 raise UserError(f"--keys {step}: {session.notice.text}")
-        session.keeper.update(session.playback)
+        session.play_saver.update(session.playback)
 
     def canvas(self, captioned: bool = True) -> Canvas:
         canvas = Canvas(*self._size, unicode=self._unicode)
         self.app.draw(canvas, captioned)
         return canvas
 
-    def run(self, frames: int) -> list[Shot]:
+    def run(self, frames: int) -> list[Screenshot]:
         """From the frame on screen, for so many more or to the end, at the screen's speed."""
         playback = self.session.playback
         first = playback.at
@@ -79,26 +79,32 @@ class Recorder:
             playback.go_to(first + frames)
             playback.arrive()
         last = playback.at
-        shots = [Shot(self.canvas(), s) for s in self._playing(first, last, _MOST_SHOTS)]
-        shots[:1] = [shot._replace(seconds=_FIRST_SECONDS) for shot in shots[:1]]
-        return [*shots, Shot(self.canvas(), _LAST_SECONDS)]
+        screenshots = [
+            Screenshot(self.canvas(), s) for s in self._playing(first, last, _MOST_SCREENSHOTS)
+        ]
+        screenshots[:1] = [
+            screenshot._replace(seconds=_FIRST_SECONDS) for screenshot in screenshots[:1]
+        ]
+        return [*screenshots, Screenshot(self.canvas(), _LAST_SECONDS)]
 
-    def lesson(self, captioned: bool) -> list[Shot]:
+    def lesson(self, captioned: bool) -> list[Screenshot]:
         """Every slide, held long enough to read, and the frames that play before an answer."""
-        presenter, shots = self.app.presenter, []
-        assert presenter
-        for number, slide in enumerate(presenter.slides):
-            presenter.go_to(number, revealing=bool(slide.answer))
+        slideshow, screenshots = self.app.slideshow, []
+        assert slideshow
+        for number, slide in enumerate(slideshow.slides):
+            slideshow.go_to(number, revealing=bool(slide.answer))
             playback, shows = self.session.playback, slide.shows
-            if isinstance(shows, Moment) and presenter.under_way:
+            if isinstance(shows, FrameView) and slideshow.under_way:
                 asking = Slide(shows, slide.scene, slide.question)
                 for seconds in self._playing(playback.at, shows.at, _MOST_IN_A_REVEAL):
-                    shots.append(Shot(self.canvas(captioned), seconds, asking, is_passing=True))
+                    screenshots.append(
+                        Screenshot(self.canvas(captioned), seconds, asking, is_passing=True)
+                    )
             playback.arrive()
             text = shows.text if isinstance(shows, Card) else slide.answer or slide.question
             seconds = _LAST_SECONDS + len(text) / _READ_A_SECOND
-            shots.append(Shot(self.canvas(captioned), seconds, slide))
-        return shots
+            screenshots.append(Screenshot(self.canvas(captioned), seconds, slide))
+        return screenshots
 
     def _playing(self, first: int, last: int, most: int) -> Iterator[float]:
         """Put each frame before the last on screen, yielding how long it stays. End on the last."""

@@ -10,8 +10,8 @@ from bayesian_agent.errors import UserError
 from bayesian_agent.request import Request
 from bayesian_agent.text import canonical, listed
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.keeper import Keeper
 from bayesian_agent.ui.learner import Learner
+from bayesian_agent.ui.play_saver import PlaySaver
 from bayesian_agent.ui.playback import Playback
 from bayesian_agent.ui.show import About, Show, Zoom
 
@@ -52,7 +52,7 @@ class Session:
         self._before_comparing: dict[str, tuple[str | type, ...]] = {}
         self.shows_learner = False  # hidden until asked for, so that it does not steer the player
         self._learner: tuple[Show[Any], Learner] | None = None
-        self.keeper = Keeper(requests[mode].save, requests[mode].player)
+        self.play_saver = PlaySaver(requests[mode].save, requests[mode].player)
         self.switch_to(mode)
 
     @property
@@ -91,7 +91,7 @@ class Session:
     def rescue(self) -> None:
         """Keep every play that would be lost."""
         for playback in self._playbacks.values():
-            self.keeper.rescue(playback)
+            self.play_saver.rescue(playback)
 
     def switch_to(self, mode: str) -> None:
         if mode not in self._playbacks:

@@ -19,7 +19,7 @@ _LONGEST_COUNT = " 99/99"
 
 
 @dataclass(frozen=True)
-class Moment:
+class FrameView:
     """One frame of a run, and how it is viewed."""
 
     playback: Playback  # which has been there already, so that going there again is immediate
@@ -47,7 +47,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Slide:
-    shows: Moment | Figure | Card
+    shows: FrameView | Figure | Card
     scene: int = 0  # counted from 1; a card has none
     question: str = ""
     answer: str = ""  # empty until it is revealed

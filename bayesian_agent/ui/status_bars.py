@@ -93,7 +93,9 @@ def _news(playback: Playback, canvas: Canvas) -> Notice | None:
     if playback.ended:
         # Shortened, since a box would hide the result that the class has been waiting for.
         return Notice(shortened(playback.frame.ending or "The run is over.", canvas.width - 2))
-    if playback.seeking and timeline.made < (needed := min(playback.goal, timeline.tape.kept.stop)):
+    if playback.seeking and timeline.made < (
+        needed := min(playback.goal, timeline.cache.kept.stop)
+    ):
         return Notice(f"Catching up: {timeline.made / needed:.0%}")
     return None
 

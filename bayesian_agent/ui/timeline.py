@@ -1,15 +1,15 @@
 """One run: its frames, made as they are wanted, and the moves that were made by hand.
 
 A run is a pure function of its request and those moves. So the way to change the past, or to get
-back a frame that the tape has let go, is to run it again.
+back a frame that the cache has let go, is to run it again.
 """
 
 from typing import Any
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.played import Answer
+from bayesian_agent.ui.frame_cache import FrameCache
 from bayesian_agent.ui.show import Frame, Move, Question, Show, TakenBack
-from bayesian_agent.ui.tape import Tape
 
 _RUN_UP = 1000  # frames kept before one that is made again, since the next step is often back too
 
@@ -19,16 +19,16 @@ class Timeline:
         self.show = show
         self.moves: dict[int, Move] = {}
         self.answers: dict[int, Answer] = {}  # in the game's terms, by the frame that each led to
-        self.tape = Tape()
+        self.cache = FrameCache()
         self._start_over()
         self._make_frame()
-        if not self.tape.kept:
+        if not self.cache.kept:
             raise UserError(self.failure or "there is nothing to show")
 
     def work_toward(self, number: int) -> bool:
-        """Take one step toward a frame that is not on the tape. False if the run ends before it."""
-        if number < self.tape.kept.start:
-            self.tape = Tape(max(0, number - _RUN_UP))
+        """Take one step toward a frame that is not cached. False if the run ends before it."""
+        if number < self.cache.kept.start:
+            self.cache = FrameCache(max(0, number - _RUN_UP))
             self._start_over()
         if self.over:
             return False
@@ -45,13 +45,13 @@ class Timeline:
         self.answers = {at: answer for at, answer in self.answers.items() if at < number}
         if move:
             self.moves[number] = move
-        self.tape.cut(number)
+        self.cache.cut(number)
         if self.made > number or self.over:
             self._start_over()
 
     def _start_over(self) -> None:
         self._frames = self.show.frames(self.moves)
-        self.made = 0  # behind the tape's end while catching up
+        self.made = 0  # behind the cache's end while catching up
         self.over = False
         self.failure = ""
         self.question: Question | None = None  # if the last frame that was made awaits a move
@@ -59,8 +59,8 @@ class Timeline:
     def _make_frame(self) -> None:
         try:
             frame = next(self._frames)
-            if self.made == self.tape.kept.stop:
-                self.tape.append(frame)
+            if self.made == self.cache.kept.stop:
+                self.cache.append(frame)
         except StopIteration:
             self.over = True
         except UserError as error:

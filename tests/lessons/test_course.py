@@ -8,7 +8,7 @@ import pytest
 
 from bayesian_agent.lessons import course
 from bayesian_agent.ui.figure import Figure
-from bayesian_agent.ui.slides import Moment
+from bayesian_agent.ui.slides import FrameView
 from tests.lessons.teacher import Teacher, words
 
 
@@ -161,7 +161,7 @@ NOT_IN_VIEW = {
 
 
 def seen(teacher):
-    shows = teacher.app.presenter.slide.shows
+    shows = teacher.app.slideshow.slide.shows
     view = "\n".join(teacher.look().split("\n")[:22]).replace("\xa0", " ")
     if isinstance(shows, Figure):
         names = (f"{p.name} {p.x}" if shows.against else p.name for p in shows.points)
@@ -191,17 +191,17 @@ def test_what_each_scene_says_is_on_the_screen(name):
     assert teacher.lesson.title in teacher.look()
     scenes = zip(teacher.lesson.scenes, CLAIMS[name], strict=True)
     for number, (scene, claim) in enumerate(scenes, 1):
-        screen, slide = teacher.press("pagedown"), teacher.app.presenter.slide
+        screen, slide = teacher.press("pagedown"), teacher.app.slideshow.slide
         assert slide.question in words(screen), number
         asked = answered = seen(teacher)
         missing = unseen(scene.ask, slide.question, asked)
         if scene.answer:
             teacher.press("pagedown")
-            screen, slide = teacher.wait(), teacher.app.presenter.slide
+            screen, slide = teacher.wait(), teacher.app.slideshow.slide
             assert slide.answer in words(screen), number
             answered = seen(teacher)
             missing |= unseen(scene.answer, slide.answer, asked, answered)
-        if isinstance(slide.shows, Moment):
+        if isinstance(slide.shows, FrameView):
             assert teacher.session.playback.at == slide.shows.at
         assert missing <= NOT_IN_VIEW.get((name, number), set()), number
         assert claim(asked, answered), number

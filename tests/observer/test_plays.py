@@ -61,7 +61,7 @@ def play(cli, monkeypatch):
         def screen(requests, mode, opener, *_):
             app = run.app = App(Session(requests, mode, opener))
             press(app, keys)
-            return app.session.shown, app.session.keeper.files
+            return app.session.shown, app.session.play_saver.files
 
         monkeypatch.setattr("bayesian_agent.ui.run_screen", screen)
         return cli(*shlex.split(options), config=config)
@@ -276,7 +276,7 @@ def test_the_lesson_reveals_the_bars_of_the_classs_own_play():
     assert "kind of learner" not in "".join(picture(app))
     press(app, "pagedown")
     assert "After 3 choices" in "".join(picture(app))
-    assert "its real bonus is 2, and we infer 2.0." in app.presenter.slides[6].answer
+    assert "its real bonus is 2, and we infer 2.0." in app.slideshow.slides[6].answer
 
 
 @pytest.mark.parametrize(("world", "is_offered"), [("pair", True), ("meadow", False)])

@@ -17,7 +17,7 @@ from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.pictures import look
 from bayesian_agent.ui.pictures.page import html
 from bayesian_agent.ui.pictures.pixels import gif, png
-from bayesian_agent.ui.pictures.shot import Shot
+from bayesian_agent.ui.pictures.screenshot import Screenshot
 from bayesian_agent.ui.pictures.svg import svg
 from bayesian_agent.ui.recorder import Recorder, script
 from bayesian_agent.ui.session import Session
@@ -82,7 +82,7 @@ def test_a_gif_decodes_to_the_same_pictures_as_the_pngs():
 
 def test_names_stay_text():
     assert text_of(svg(written(NAME))) == NAME
-    page = html([Shot(written(NAME), 1)], NAME)
+    page = html([Screenshot(written(NAME), 1)], NAME)
     assert (page.count(b"</script>"), page.count(b"<b>")) == (1, 0)
     recording = unpacked(page)
     assert text_of(recording["svg"] + recording["rows"][0] + "</svg>") == NAME
@@ -107,10 +107,10 @@ def test_a_still_is_the_last_frame_unless_keys_choose(cli, tmp_path):
 def test_a_fast_endless_run_is_thinned_and_keeps_its_pace():
     recorder = Recorder(Session(requests(), "stroll", open_toy), (80, 24), unicode=True)
     recorder.follow(script("10*+"))
-    shots = recorder.run(1000)
-    assert len(shots) == 51
-    assert {shot.seconds for shot in shots[1:-1]} == {20 / 500}
-    assert "step 1000" in shots[-1].canvas.text()
+    screenshots = recorder.run(1000)
+    assert len(screenshots) == 51
+    assert {screenshot.seconds for screenshot in screenshots[1:-1]} == {20 / 500}
+    assert "step 1000" in screenshots[-1].canvas.text()
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_e_says_when_it_cannot_save(monkeypatch):
     def refuse(files):
         raise UserError("cannot write it")
 
-    monkeypatch.setattr("bayesian_agent.ui.saving.write_whole", refuse)
+    monkeypatch.setattr("bayesian_agent.ui.picture_saver.write_whole", refuse)
     seat = Seat.at_toy()
     seat.press("e")
     while wait := seat.app.wait():

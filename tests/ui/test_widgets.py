@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rich.color import Color
 
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.charts import Series, curve_plot, hills, line_chart, sparkline
+from bayesian_agent.ui.charts import Series, area_chart, curve_plot, line_chart, sparkline
 from bayesian_agent.ui.glyphs import BRAILLE, width_of
 from bayesian_agent.ui.history import History
 from bayesian_agent.ui.palette import PALETTE
@@ -81,7 +81,7 @@ def test_ticks_are_round():
 def test_a_sparkline_and_hills_rise_with_their_values():
     assert sparkline(history(range(8)), 20) == "▁▂▃▄▅▆▇█"
     canvas = Canvas(4, 2)
-    hills(canvas, [0, 0.25, 1, 0.75])
+    area_chart(canvas, [0, 0.25, 1, 0.75])
     assert canvas.text().splitlines() == ["  █▄", " ▄██"]
 
 
@@ -150,7 +150,7 @@ def test_any_numbers_can_be_drawn_at_any_size_inside_their_region(values, width,
     canvas = whole.region(1, 1, width, height)
     line_chart(canvas, [Series("x", history(values))], "title")
     curve_plot(canvas, [Curve("x", values, values[::-1], kind="filled")]).rule(0)
-    hills(canvas, values)
+    area_chart(canvas, values)
     canvas.put(0, 0, sparkline(history(values), width))
     low, middle, high = [*values, 0, 0, 0][:3]
     Axis(low, high).label(canvas, 0)

@@ -12,30 +12,30 @@ from typing import Any
 from bayesian_agent.text import printable
 from bayesian_agent.ui.pictures import svg
 from bayesian_agent.ui.pictures.look import HEIGHT
-from bayesian_agent.ui.pictures.shot import Shot
+from bayesian_agent.ui.pictures.screenshot import Screenshot
 from bayesian_agent.ui.slides import Card
 
 
-def html(shots: Sequence[Shot], title: str) -> bytes:
+def html(screenshots: Sequence[Screenshot], title: str) -> bytes:
     rows: dict[str, int] = {}  # each different row's SVG, and its number
     frames = []
-    for shot in shots:
-        canvas = shot.canvas
-        if shot.slide:  # without the line of keys, which do nothing here
+    for screenshot in screenshots:
+        canvas = screenshot.canvas
+        if screenshot.slide:  # without the line of keys, which do nothing here
             canvas = canvas.region(0, 0, height=canvas.height - 1)
         numbers = [rows.setdefault(svg.row(canvas, y), len(rows)) for y in range(canvas.height)]
-        frames.append({"rows": numbers, "seconds": shot.seconds} | _words(shot))
+        frames.append({"rows": numbers, "seconds": screenshot.seconds} | _words(screenshot))
     data = {"svg": svg.opening(canvas), "rowHeight": HEIGHT, "rows": list(rows), "frames": frames}
     packed = b64encode(gzip.compress(json.dumps(data).encode(), 6, mtime=0)).decode()
     template = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
     return template.substitute(title=escape(printable(title)), recording=packed).encode()
 
 
-def _words(shot: Shot) -> dict[str, Any]:
+def _words(screenshot: Screenshot) -> dict[str, Any]:
     """A lesson's words are the page's own text, so that a phone can wrap them."""
-    if not (slide := shot.slide):
+    if not (slide := screenshot.slide):
         return {}
     if isinstance(slide.shows, Card):
         return {"card": True, "question": slide.shows.title, "answer": slide.shows.text}
     words = {"scene": slide.scene, "question": slide.question, "answer": slide.answer}
-    return words | {"passing": shot.is_passing}
+    return words | {"passing": screenshot.is_passing}

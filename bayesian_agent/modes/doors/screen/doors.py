@@ -5,7 +5,7 @@ from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, amount, 
 from bayesian_agent.modes.doors.settings import SIDES
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.charts import hills
+from bayesian_agent.ui.charts import area_chart
 from bayesian_agent.ui.glyphs import shortened
 from bayesian_agent.ui.widgets import box, large_number
 
@@ -37,7 +37,7 @@ def _draw_belief(canvas: Canvas, belief: Pair, side: int) -> None:
     large_number(canvas, 0, whole(belief[side], belief[1 - side]), colour)
     canvas.put_centred(3, "% likely", colour)
     gauge = canvas.region(1, 4, canvas.width - 2)
-    hills(gauge, [belief[side]] * gauge.width, colour)
+    area_chart(gauge, [belief[side]] * gauge.width, colour)
 
 
 def _draw_open(canvas: Canvas, shown: Shown, side: int) -> None:

@@ -14,7 +14,7 @@ from bayesian_agent.modes.forage.screen.looks import (
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.selectors import Greedy, Thompson
 from bayesian_agent.ui.canvas import Canvas, Span
-from bayesian_agent.ui.charts import hills
+from bayesian_agent.ui.charts import area_chart
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.widgets import bar
 
@@ -77,7 +77,7 @@ class BeliefTable:
             canvas.put_right(mean_end, y, signed(mean[kind], self.digits), tasted)
             if densities is not None:
                 above = bars.region(0, y - pitch + 1, height=pitch - 1)
-                hills(above, densities[kind], f"dim {style}")
+                area_chart(above, densities[kind], f"dim {style}")
             if self.axis.low < 0:
                 self.axis.mark(bars, y, 0, "┊", "dim")
             if kind == latest:

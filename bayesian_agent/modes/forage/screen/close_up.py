@@ -15,7 +15,7 @@ from bayesian_agent.modes.forage.screen.looks import Look, digits_of, food_word,
 from bayesian_agent.modes.forage.screen.what_if import priors_of, what_if
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas, Span
-from bayesian_agent.ui.charts import hills
+from bayesian_agent.ui.charts import area_chart
 from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.show import Zoom
 from bayesian_agent.ui.widgets import Axis, bar, paragraph
@@ -75,7 +75,7 @@ class CloseUp:
         why = f"  how well each worth explains {meal}"
         middle.line(0, 0, ("× likelihood", f"bold {_LIKELIHOOD}"), why)
         likelihood = _heights(bayes_rule.log_likelihood(prior, observed, means))
-        hills(middle.region(0, 1), likelihood.tolist(), _LIKELIHOOD)
+        area_chart(middle.region(0, 1), likelihood.tolist(), _LIKELIHOOD)
         self._belief(bottom, axis, posterior, "= posterior", _POSTERIOR)
         for y, line in enumerate(worked(prior, observed, posterior)):
             words.put(0, y, line, "bold" if y else "")
@@ -126,7 +126,7 @@ class CloseUp:
         panel.line(0, 0, (f"{name:12}", f"bold {style}"), "  guess ", (mean, "bold"))
         panel.put(20 + len(mean), 0, f", 95% sure of {low} to {high}")
         density = _heights(bayes_rule.log_density(belief, self._means(axis, panel.width)))
-        hills(panel.region(0, 1), density.tolist(), style)
+        area_chart(panel.region(0, 1), density.tolist(), style)
 
     def _panels(self, canvas: Canvas, axis: Axis, count: int) -> list[Canvas]:
         """One above another, over one axis."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bayesian_agent.ui.terminal import Terminal
 
 
-class Standby:
+class Interrupter:
     """Names an overdue call over the last picture. The call goes on unless a key is pressed."""
 
     def __init__(self, terminal: "Terminal") -> None:

@@ -13,7 +13,7 @@ from bayesian_agent.study.play_files import play_as_json
 from bayesian_agent.ui.playback import Playback
 
 
-class Keeper:
+class PlaySaver:
     def __init__(self, save_as: str | None, name: str | None) -> None:
         """With `save_as`, every play is kept: the first there, and later ones beside it."""
         self.name = name

@@ -6,7 +6,7 @@ from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.slides import Slide
 
 
-class Shot(NamedTuple):
+class Screenshot(NamedTuple):
     canvas: Canvas
     seconds: float  # how long it stays
     slide: Slide | None = None  # in a lesson

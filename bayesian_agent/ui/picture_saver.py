@@ -9,7 +9,7 @@ from bayesian_agent.study.files import check_outputs, write_whole
 from bayesian_agent.ui.canvas import Canvas
 
 
-class Saver:
+class PictureSaver:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
         self._pending: list[Future[str]] = []

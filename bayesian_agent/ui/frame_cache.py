@@ -9,7 +9,7 @@ from bayesian_agent.ui.show import Frame
 MOST_BYTES = 64 * 10**6
 
 
-class Tape:
+class FrameCache:
     """Consecutive frames from number `first` on. When it is full, the oldest are let go."""
 
     def __init__(self, first: int = 0) -> None:

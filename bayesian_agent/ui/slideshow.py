@@ -7,12 +7,12 @@ from math import ceil
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.playback import Playback
 from bayesian_agent.ui.session import Session
-from bayesian_agent.ui.slides import Moment, Slide
+from bayesian_agent.ui.slides import FrameView, Slide
 
 _REVEAL_SECONDS = 4  # the longest that a run plays between a question and its answer
 
 
-class Presenter:
+class Slideshow:
     def __init__(self, session: Session, slides: Sequence[Slide]) -> None:
         self.session, self.slides = session, slides
         self.scenes = max(slide.scene for slide in slides)
@@ -29,7 +29,7 @@ class Presenter:
     def on_script(self) -> bool:
         """Whether the screen shows what the slide's words are about."""
         session, shows = self.session, self.slide.shows
-        if not isinstance(shows, Moment):
+        if not isinstance(shows, FrameView):
             return not self.left_page
         playback = session.playback
         if playback is not self._playback or (session.truth, session.zoom) != (
@@ -59,7 +59,7 @@ class Presenter:
         self.number, self.left_page = number, False
         self._playback.go_to(self._playback.at)
         session.playback.go_to(session.playback.at)
-        if not isinstance(shows, Moment):
+        if not isinstance(shows, FrameView):
             return
         session.truth, session.zoom = shows.truth, shows.zoom
         session.shows_learner = shows.learner
@@ -80,5 +80,5 @@ class Presenter:
     def draw_caption(self, canvas: Canvas) -> None:
         """An answer waits until the run has got there."""
         slide = replace(self.slide, answer="") if self.under_way else self.slide
-        label = [self._playback.frame.label.strip()] if isinstance(slide.shows, Moment) else []
+        label = [self._playback.frame.label.strip()] if isinstance(slide.shows, FrameView) else []
         slide.draw_caption(canvas, ["page down", *label, f"{slide.scene}/{self.scenes}"])
