@@ -12,7 +12,7 @@ from bayesian_agent.modes.forage.model.simulation import Simulation, is_planner
 from bayesian_agent.modes.forage.model.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.screen.close_up import CloseUp
 from bayesian_agent.modes.forage.screen.facts import facts_of
-from bayesian_agent.modes.forage.screen.frames import YOU, ForageFrame, Recorder, Snapshot
+from bayesian_agent.modes.forage.screen.frames import YOU, Follower, ForageFrame, Snapshot
 from bayesian_agent.modes.forage.screen.game_view import final_score
 from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Game, is_short_game
 from bayesian_agent.modes.forage.screen.view import View
@@ -87,21 +87,21 @@ class ForageShow(Show[ForageFrame]):
         settings = self.settings
         comparison = Comparison(settings, self.agents, self.condition.seed, range(run, run + 1))
         by_simulation = {each.simulation: name for name, each in comparison.entrants.items()}
-        recorders = [
-            Recorder(simulation, list(self.agents) if settings.mixed else [name])
+        followers = [
+            Follower(simulation, list(self.agents) if settings.mixed else [name])
             for simulation, name in by_simulation.items()
         ]
         hand = None
         if self.with_you:
-            twin = recorders[0]
+            twin = followers[0]
             hand = Hand(comparison.add_twin(YOU, twin.names[twin.simulation.foragers.strategy[0]]))
-            recorders.insert(0, Recorder(hand.simulation, twin.names, is_yours=True))
-        watchers: dict[Simulation, Recorder] = {
-            recorder.simulation: recorder for recorder in recorders
+            followers.insert(0, Follower(hand.simulation, twin.names, is_yours=True))
+        follower_of: dict[Simulation, Follower] = {
+            follower.simulation: follower for follower in followers
         }
 
         histories = self._extended({}, comparison)
-        snapshots = [recorder.snapshot() for recorder in recorders]
+        snapshots = [follower.snapshot() for follower in followers]
         tick, cursor, event = 0, 0, False
         while True:
             ending = self._ending(snapshots, histories) if comparison.finished else ""
@@ -124,17 +124,17 @@ class ForageShow(Show[ForageFrame]):
                 continue
             if hand:
                 hand.send_to(None if move is None else self._cell_after(snapshots[0], move, cursor))
-            all_starved = all(simulation.world.finished for simulation in watchers)
+            all_starved = all(simulation.world.finished for simulation in follower_of)
             for _ in range(_FAST_FORWARD if all_starved else 1):
                 if comparison.finished:
                     break
                 tick += 1
                 for simulation in comparison.simulations.values():
-                    if (step := next(simulation.steps, None)) and simulation in watchers:
+                    if (step := next(simulation.steps, None)) and simulation in follower_of:
                         by_hand = bool(hand and simulation is hand.simulation and move)
-                        event |= watchers[simulation].note(step, by_hand)
+                        event |= follower_of[simulation].note(step, by_hand)
                 histories = self._extended(histories, comparison)
-            snapshots = [recorder.snapshot() for recorder in recorders]
+            snapshots = [follower.snapshot() for follower in followers]
             if game and (bite := snapshots[0].bite):
                 game = game.after(bite.kind, bite.energy, bool(move), isinstance(move, TakenBack))
 

@@ -1,4 +1,4 @@
-"""What a frame holds, and the recorder that reads it off a simulation after each step."""
+"""What a frame holds, and the follower that reads it off a simulation after each step."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,7 +95,7 @@ class ForageFrame:
     game: Game | None = None  # where a short game is played by hand
 
 
-class Recorder:
+class Follower:
     """Follows one forager of a one-run simulation, and moves on to another if that one starves."""
 
     def __init__(self, simulation: Simulation, names: list[str], is_yours: bool = False) -> None:

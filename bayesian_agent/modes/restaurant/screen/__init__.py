@@ -15,9 +15,9 @@ from bayesian_agent.modes.restaurant.screen import words
 from bayesian_agent.modes.restaurant.screen.close_up import draw_close_up
 from bayesian_agent.modes.restaurant.screen.facts import facts_of
 from bayesian_agent.modes.restaurant.screen.frames import (
-    Backdrop,
-    Recorder,
+    Follower,
     RestaurantFrame,
+    Setup,
     Snapshot,
     belief_of,
 )
@@ -70,27 +70,27 @@ class ObservedWalks(Show[RestaurantFrame]):
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         walks = self.settings.walks
         if not walks:
-            start = Recorder(self.who, self.backdrop, self.model.town.closed).now
+            start = Follower(self.who, self.setup, self.model.town.closed).now
             yield self.framed([start], "No walk has been seen. Press m to make one.")
             return
         total = sum(each.walk.times for each in walks)
-        recorder = Recorder(self.who, self.backdrop, walks[0].closed)
+        follower = Follower(self.who, self.setup, walks[0].closed)
         days = chain(*(repeat(each, each.walk.times) for each in walks))
         for number, (_, closed, turns) in enumerate(days, 1):
-            yield self.framed([recorder.now if number == 1 else recorder.next_day(closed)])
+            yield self.framed([follower.now if number == 1 else follower.next_day(closed)])
             for turn in turns:
-                now = recorder.see(turn[1])
+                now = follower.see(turn[1])
                 is_last = number == total and turn == turns[-1]
                 yield self.framed([now], self.ending(now) if is_last else "")
 
     def view(self, state: RestaurantFrame, canvas: Canvas, truth: bool, by_hand: bool) -> None:
-        draw(canvas, self.backdrop, state, truth, by_hand)
+        draw(canvas, self.setup, state, truth, by_hand)
 
     def close_up(self, state: RestaurantFrame, canvas: Canvas, zoom: Zoom) -> None:
-        draw_close_up(canvas, self.backdrop, self.prior, state, zoom)
+        draw_close_up(canvas, self.setup, self.prior, state, zoom)
 
     def facts(self, state: RestaurantFrame) -> Mapping[str, str]:
-        return facts_of(self.backdrop, self.prior, state)
+        return facts_of(self.setup, self.prior, state)
 
     def for_hand(self) -> "ByHand":
         return ByHand(self.study)
@@ -123,7 +123,7 @@ class ObservedWalks(Show[RestaurantFrame]):
         )
 
     @cached_property
-    def backdrop(self) -> Backdrop:
+    def setup(self) -> Setup:
         model, town = self.model, self.model.town
         forks = {
             (closed, state) for closed, state in self.visitable() if len(town.moves(state)) > 1
@@ -132,11 +132,11 @@ class ObservedWalks(Show[RestaurantFrame]):
             (each, Likelihood.at(forks, town, each)) for each in model.blocks(len(forks))
         ]
         question = words.question(self.condition.preset, self.settings, self.who)
-        return Backdrop(question, model, likelihoods, self.walkers)
+        return Setup(question, model, likelihoods, self.walkers)
 
     @cached_property
     def prior(self) -> Posterior:
-        return belief_of(self.backdrop.observers())
+        return belief_of(self.setup.observers())
 
 
 class SimulatedWalks(ObservedWalks):
@@ -147,17 +147,17 @@ class SimulatedWalks(ObservedWalks):
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         town, seed, run = self.model.town, self.condition.seed, self.condition.runs[0]
         policies = {name: policy_for(town, each.traits) for name, each in self.walkers.items()}
-        recorders = [
-            Recorder(name, self.backdrop, town.closed, each) for name, each in policies.items()
+        followers = [
+            Follower(name, self.setup, town.closed, each) for name, each in policies.items()
         ]
         paths = [one_walk(each, seed, run) for each in policies.values()]
         for turns in zip_longest(*paths):
-            yield self.framed([recorder.now for recorder in recorders])
-            for recorder, turn in zip(recorders, turns, strict=True):
+            yield self.framed([follower.now for follower in followers])
+            for follower, turn in zip(followers, turns, strict=True):
                 if turn:
-                    recorder.see(turn[1])
-        ending = "Every walk is over." if recorders[1:] else self.ending(recorders[0].now)
-        yield self.framed([recorder.now for recorder in recorders], ending)
+                    follower.see(turn[1])
+        ending = "Every walk is over." if followers[1:] else self.ending(followers[0].now)
+        yield self.framed([follower.now for follower in followers], ending)
 
 
 class ByHand(ObservedWalks):
@@ -167,17 +167,17 @@ class ByHand(ObservedWalks):
 
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[RestaurantFrame]]:
         town = self.model.town
-        recorder = Recorder(self.who, self.backdrop, town.closed)
+        follower = Follower(self.who, self.setup, town.closed)
         for number in count(1):
-            yield self.framed([recorder.now])
-            state, move = recorder.now.state, moves.get(number)
+            yield self.framed([follower.now])
+            state, move = follower.now.state, moves.get(number)
             if town.moves(state):
-                recorder.see(self._stand_in(state, number) if move is None else _LETTERS[move])
+                follower.see(self._stand_in(state, number) if move is None else _LETTERS[move])
             elif move is None:
                 break
             else:
-                recorder.next_day(town.closed)
-        yield self.framed([recorder.now], self.ending(recorder.now))
+                follower.next_day(town.closed)
+        yield self.framed([follower.now], self.ending(follower.now))
 
     def for_hand(self) -> "ByHand":
         return self

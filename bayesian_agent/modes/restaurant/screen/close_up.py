@@ -8,7 +8,7 @@ from typing import Any
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
 from bayesian_agent.modes.restaurant.report.findings import percent
 from bayesian_agent.modes.restaurant.screen.bars import draw_chance
-from bayesian_agent.modes.restaurant.screen.frames import Backdrop, Snapshot
+from bayesian_agent.modes.restaurant.screen.frames import Setup, Snapshot
 from bayesian_agent.modes.restaurant.screen.what_if import leaning
 from bayesian_agent.modes.restaurant.screen.words import answered, asked
 from bayesian_agent.text import counted
@@ -22,19 +22,19 @@ _FOOT_ROWS = 3
 
 
 def draw_close_up(
-    canvas: Canvas, backdrop: Backdrop, prior: Posterior, snapshots: Sequence[Snapshot], zoom: Zoom
+    canvas: Canvas, setup: Setup, prior: Posterior, snapshots: Sequence[Snapshot], zoom: Zoom
 ) -> None:
     """Down goes through the first walker's traits, and then the next walker's."""
-    gap, model = int(canvas.height >= 30), backdrop.model
+    gap, model = int(canvas.height >= 30), setup.model
     canvas, names = canvas.region(1, gap, min(canvas.width - 2, 150)), list(model.variables)
     if not names:
         canvas.put_centred(canvas.height // 2, "The prior leaves nothing to infer.")
         return
     walker, focus = divmod(zoom.focus % (len(names) * len(snapshots)), len(names))
     snapshot, name = snapshots[walker], names[focus]
-    known = backdrop.walkers.get(snapshot.who) if zoom.truth else None
+    known = setup.walkers.get(snapshot.who) if zoom.truth else None
     truths = known.answers(model) if known else {}
-    other = leaning(backdrop, snapshot.choices, name, zoom.what_if) if zoom.what_if else None
+    other = leaning(setup, snapshot.choices, name, zoom.what_if) if zoom.what_if else None
 
     who = f"the {snapshot.who} one" if snapshots[1:] else "this"
     seen = counted(snapshot.choices.total(), "choice")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
 from bayesian_agent.modes.restaurant.model.town import WORDS
 from bayesian_agent.modes.restaurant.report.findings import NO_CHOICE, odds, percent, verdict
-from bayesian_agent.modes.restaurant.screen.frames import Backdrop, Snapshot
+from bayesian_agent.modes.restaurant.screen.frames import Setup, Snapshot
 from bayesian_agent.modes.restaurant.screen.story import worth
 from bayesian_agent.modes.restaurant.screen.words import answered
 from bayesian_agent.text import listed
@@ -14,15 +14,15 @@ from bayesian_agent.ui.show import fact_name
 Facts = Iterator[tuple[str, str]]
 
 
-def facts_of(backdrop: Backdrop, prior: Posterior, snapshots: Sequence[Snapshot]) -> dict[str, str]:
+def facts_of(setup: Setup, prior: Posterior, snapshots: Sequence[Snapshot]) -> dict[str, str]:
     """Side by side, each name begins with its walker's, as in `naive_temptation`."""
-    model, facts = backdrop.model, {}
+    model, facts = setup.model, {}
     for each in snapshots:
         lead = f"{each.who}_" * (len(snapshots) > 1)
         # A user's own names come first, so that none of them can replace one of ours.
         for name, text in (
             *_traits(model, prior, each.belief),
-            *_walk(backdrop, each),
+            *_walk(setup, each),
             *_explanations(model, each),
             *_intention(each),
         ):
@@ -30,10 +30,10 @@ def facts_of(backdrop: Backdrop, prior: Posterior, snapshots: Sequence[Snapshot]
     return facts | {"hypotheses": f"{model.prior.size:,}"}
 
 
-def _walk(backdrop: Backdrop, snapshot: Snapshot) -> Facts:
-    town = backdrop.model.town
+def _walk(setup: Setup, snapshot: Snapshot) -> Facts:
+    town = setup.model.town
     for place in town.uncertain:
-        yield f"expects_{place}_open", percent(backdrop.expects_open(snapshot, place))
+        yield f"expects_{place}_open", percent(setup.expects_open(snapshot, place))
     yield "day", str(snapshot.walk)
     yield "step", str(snapshot.state.elapsed)
     yield "choices", str(snapshot.choices.total())

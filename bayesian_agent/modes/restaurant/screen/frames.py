@@ -76,7 +76,7 @@ RestaurantFrame = tuple[Snapshot, ...]  # one for each walker on screen
 
 
 @dataclass(frozen=True)
-class Backdrop:
+class Setup:
     """What stays the same from frame to frame."""
 
     question: str
@@ -102,14 +102,14 @@ def belief_of(observers: Iterable[Observer]) -> Posterior:
     return reduce(pooled, (observer.posterior() for observer in observers))
 
 
-class Recorder:
+class Follower:
     """Follows one walker, and updates the posterior after each move."""
 
     def __init__(
-        self, who: str, backdrop: Backdrop, closed: Closed, policy: Policy | None = None
+        self, who: str, setup: Setup, closed: Closed, policy: Policy | None = None
     ) -> None:
-        self.town, self.policy = backdrop.model.town.on_a_day(closed), policy
-        self.observers = backdrop.observers()
+        self.town, self.policy = setup.model.town.on_a_day(closed), policy
+        self.observers = setup.observers()
         prior, start = belief_of(self.observers), self.town.first
         self.now = Snapshot(who, closed, start, prior, prior, intention=self._intention(start))
 

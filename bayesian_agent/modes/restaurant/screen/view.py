@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bayesian_agent.modes.restaurant.report.findings import brief, percent
 from bayesian_agent.modes.restaurant.screen import story
 from bayesian_agent.modes.restaurant.screen.bars import draw_explanations
-from bayesian_agent.modes.restaurant.screen.frames import Backdrop, Snapshot
+from bayesian_agent.modes.restaurant.screen.frames import Setup, Snapshot
 from bayesian_agent.modes.restaurant.screen.town import (
     PLAN,
     SHUT,
@@ -25,21 +25,19 @@ _MOST_BELIEFS = 4
 
 
 def draw(
-    canvas: Canvas, backdrop: Backdrop, snapshots: Sequence[Snapshot], truth: bool, by_hand: bool
+    canvas: Canvas, setup: Setup, snapshots: Sequence[Snapshot], truth: bool, by_hand: bool
 ) -> None:
     gap = int(canvas.height >= 30)  # a blank row between the parts, where there is room
     canvas = canvas.region(1, gap, canvas.width - 2)
-    canvas.put(0, 0, shortened(backdrop.question, canvas.width), "bold")
+    canvas.put(0, 0, shortened(setup.question, canvas.width), "bold")
     if len(snapshots) > 1:
-        _side_by_side(canvas.region(0, 1 + gap), backdrop, snapshots, truth)
+        _side_by_side(canvas.region(0, 1 + gap), setup, snapshots, truth)
     else:
-        _alone(canvas.region(0, 1 + gap), backdrop, snapshots[0], truth, by_hand)
+        _alone(canvas.region(0, 1 + gap), setup, snapshots[0], truth, by_hand)
 
 
-def _alone(
-    canvas: Canvas, backdrop: Backdrop, snapshot: Snapshot, truth: bool, by_hand: bool
-) -> None:
-    model, notes = backdrop.model, _notes(backdrop, snapshot, truth)
+def _alone(canvas: Canvas, setup: Setup, snapshot: Snapshot, truth: bool, by_hand: bool) -> None:
+    model, notes = setup.model, _notes(setup, snapshot, truth)
     room = min(canvas.width * 3 // 5, canvas.width - _PANEL_WIDTH - 2), canvas.height - _STORY_ROWS
     width, height = fit(model.town, *room)
     if names := legend(model, (width, height), notes):
@@ -47,14 +45,14 @@ def _alone(
         names = legend(model, (width, height), notes)
     draw_town(canvas.region(0, 0, width, height), model, snapshot, notes)
     left = max(width, min(room[0], 40))
-    canvas.region(1, height - 1, left - 1).line(0, 0, *_key(backdrop, snapshot, truth))
+    canvas.region(1, height - 1, left - 1).line(0, 0, *_key(setup, snapshot, truth))
     used = height + paragraph(canvas.region(0, height, left, room[1] - height), *names)
 
     rows = min(room[1], max(used, 18))
     gap = 2 if canvas.width < 100 else 4
     panel = canvas.region(left + gap, 0, 70, rows)
     panel.put(0, 0, "The observer's answer so far", "bold underline")
-    beliefs = _beliefs(backdrop, snapshot, panel.width)
+    beliefs = _beliefs(setup, snapshot, panel.width)
     draw_explanations(panel.region(0, 2, height=rows - 3 - len(beliefs)), model, snapshot)
     for y, spans in enumerate(beliefs, rows - len(beliefs)):
         panel.line(0, y, *spans)
@@ -64,16 +62,14 @@ def _alone(
         below = below.region(0, paragraph(below, *spans))
 
 
-def _side_by_side(
-    canvas: Canvas, backdrop: Backdrop, snapshots: Sequence[Snapshot], truth: bool
-) -> None:
-    model = backdrop.model
+def _side_by_side(canvas: Canvas, setup: Setup, snapshots: Sequence[Snapshot], truth: bool) -> None:
+    model = setup.model
     main = canvas.region(0, 0, height=canvas.height - 1)
     count = len(model.explanations(snapshots[0].belief))
     for column, snapshot in zip(main.columns(len(snapshots), 2), snapshots, strict=True):
         column.put(0, 0, f"The {snapshot.who} walker", "bold")
         size = fit(model.town, column.width, column.height - 5 - count)
-        notes = _notes(backdrop, snapshot, truth)
+        notes = _notes(setup, snapshot, truth)
         draw_town(column.region(0, 1, *size), model, snapshot, notes)
         below = column.region(0, size[1] + 1, max(size[0], min(column.width, 34)))
         news = [*story.sights(snapshot), *story.plan(model, snapshot)]
@@ -84,24 +80,24 @@ def _side_by_side(
         draw_explanations(
             below.region(0, 4, height=min(below.height - 4, 3 * count)), model, snapshot
         )
-    key = _key(backdrop, snapshots[0], truth)
+    key = _key(setup, snapshots[0], truth)
     canvas.line(0, main.height, *legend(model, size, notes), *key)
 
 
-def _notes(backdrop: Backdrop, snapshot: Snapshot, truth: bool) -> dict[str, str]:
+def _notes(setup: Setup, snapshot: Snapshot, truth: bool) -> dict[str, str]:
     """What is written on each place. Someone who walks by hand must go and see what is shut."""
     notes = {}
-    if truth and snapshot.who in backdrop.walkers:
-        meals = backdrop.walkers[snapshot.who].traits.meals
+    if truth and snapshot.who in setup.walkers:
+        meals = setup.walkers[snapshot.who].traits.meals
         notes = {place: ",".join(map(brief, pays)) for place, pays in meals.items()}
     if snapshot.who == "you" and not truth:
-        unseen = [place for place in backdrop.model.town.uncertain if place not in snapshot.seen]
+        unseen = [place for place in setup.model.town.uncertain if place not in snapshot.seen]
         return dict.fromkeys(snapshot.closed, "SHUT") | dict.fromkeys(unseen, "open?")
     return notes | dict.fromkeys(snapshot.closed, "SHUT")
 
 
-def _key(backdrop: Backdrop, snapshot: Snapshot, truth: bool) -> list[Span]:
-    if truth and snapshot.who in backdrop.walkers:
+def _key(setup: Setup, snapshot: Snapshot, truth: bool) -> list[Span]:
+    if truth and snapshot.who in setup.walkers:
         return [(" places pay: now,later ", "green")]
     if truth and snapshot.who != "you":
         return [(" this walker's truth is unknown ", "green")]
@@ -110,9 +106,9 @@ def _key(backdrop: Backdrop, snapshot: Snapshot, truth: bool) -> list[Span]:
     return [*key, " ", ("→", PLAN), " its plan "] if snapshot.intention else key
 
 
-def _beliefs(backdrop: Backdrop, snapshot: Snapshot, width: int) -> list[list[Span]]:
+def _beliefs(setup: Setup, snapshot: Snapshot, width: int) -> list[list[Span]]:
     """What the walker expected of each uncertain place, and what it has seen."""
-    model, seen = backdrop.model, snapshot.seen
+    model, seen = setup.model, snapshot.seen
     places = list(model.town.uncertain)
     if not places:
         return []
@@ -121,7 +117,7 @@ def _beliefs(backdrop: Backdrop, snapshot: Snapshot, width: int) -> list[list[Sp
         places.sort(key=lambda place: (place not in snapshot.just_seen, place not in seen))
         del places[_MOST_BELIEFS - 1 :]
     who = "you" if snapshot.who == "you" else "it"
-    is_known = snapshot.who in backdrop.walkers
+    is_known = snapshot.who in setup.walkers
     heading = "What it expected" if is_known else f"What {who} expected, we guess"
     lines: list[list[Span]] = [[(heading, "bold underline")]]
     room = min(max(map(width_of, places)), width - 21)
@@ -133,7 +129,7 @@ def _beliefs(backdrop: Backdrop, snapshot: Snapshot, width: int) -> list[list[Sp
         lines.append(
             [
                 (name + " " * (room - width_of(name)), f"bold {colour_of(model, place)}"),
-                f" {percent(backdrop.expects_open(snapshot, place)):>4} open  ",
+                f" {percent(setup.expects_open(snapshot, place)):>4} open  ",
                 sight,
             ]
         )
