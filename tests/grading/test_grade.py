@@ -12,8 +12,8 @@ from tests.grading.homework import agent, write
 CLASS = {
     # Its test code prints and writes a file, and it is named like a module that it uses.
     "random.py": "import random\nprint('é')\nopen('mine', 'w')\nrandom.random()\n" + agent(),
-    "=Bo Li_7_file_/hw/a.py": "import config\n" + agent("return config.other[hints[-1]]"),
-    "=Bo Li_7_file_/hw/config.py": "# José\nother = dict(left='right', right='left')".encode(
+    "=Student 2_7_file_/hw/a.py": "import config\n" + agent("return config.other[hints[-1]]"),
+    "=Student 2_7_file_/hw/config.py": "# café\nother = dict(left='right', right='left')".encode(
         "cp1252"
     ),
     "bayesian.py": "class Agent\n",
@@ -39,7 +39,7 @@ def test_a_class_in_doors(tmp_path, cli):
     marks = {row["student"]: row for row in rows}
     expected = {
         "random": ("ok", "1", ""),
-        "'=Bo Li_7_file_": ("ok", "2", ""),
+        "'=Student 2_7_file_": ("ok", "2", ""),
         "bayesian (benchmark)": ("benchmark", "", ""),
         "bayesian": ("syntax error", "", "bayesian.py, line 1"),
         "empty": ("no agent", "", "empty holds no .py file. It has essay.pdf"),
@@ -51,7 +51,7 @@ def test_a_class_in_doors(tmp_path, cli):
     assert told == expected and len(rows) == len(expected)
     assert sorted(folder.rglob("*")) == before and not os.path.exists("mine")
     # On the same luck, one who always opens the other door wins exactly the other games.
-    rates = [float(marks[name]["success_rate"]) for name in ("random", "'=Bo Li_7_file_")]
+    rates = [float(marks[name]["success_rate"]) for name in ("random", "'=Student 2_7_file_")]
     assert sum(rates) == pytest.approx(1)
     [usual] = ba.doors("bayesian", experiment="e03", p_switch=0.1, runs=40).rows
     assert float(marks["bayesian (benchmark)"]["mean_reward"]) == usual["mean_reward"]

@@ -24,9 +24,22 @@ def found(folder, files):
 
 def test_each_student_is_found_once(tmp_path):
     clutter = ["__MACOSX/._ann.py", "._ann.py", ".DS_Store", "__pycache__/a.pyc", "env/pyvenv.cfg"]
-    names = ["ann.py", "ann/a.py", "Bo Li_12_file_/x/y/a.py", "cy.v2/a.pdf", "DI.PY", "eve.ipynb"]
+    names = [
+        "ann.py",
+        "ann/a.py",
+        "Student 2_12_file_/x/y/a.py",
+        "cy.v2/a.pdf",
+        "DI.PY",
+        "eve.ipynb",
+    ]
     students, strays = read_folder(write(tmp_path, dict.fromkeys(clutter + names, "")))
-    assert {each.student for each in students} == {"ann", "ann.py", "Bo Li_12_file_", "cy.v2", "DI"}
+    assert {each.student for each in students} == {
+        "ann",
+        "ann.py",
+        "Student 2_12_file_",
+        "cy.v2",
+        "DI",
+    }
     assert len(students) == 5 and strays == ["eve.ipynb"]
 
 
@@ -39,7 +52,7 @@ def test_each_student_is_found_once(tmp_path):
         ({"s.py": "class Mine(ba.selectors.Selector): pass"}, "s.py:Mine"),
         ({"a.py": "import base\nclass Mine(base.A): pass", "base.py": A}, "a.py:Mine"),
         ({"s.py": b"\xef\xbb\xbf" + A.replace("\n", "\r\n").encode()}, "s.py:A"),
-        ({"s.py": f"# José’s\n{A}".encode("cp1252")}, "s.py:A"),
+        ({"s.py": f"# café’s\n{A}".encode("cp1252")}, "s.py:A"),
         ({"s/hw 1/src/z.py": A, "s/main.py": "input()", "s/notes.py": "to do:"}, "hw 1/src/z.py:A"),
         ({"s/z.py": A, "s/._z.py": B, "s/v/pyvenv.cfg": "", "s/v/b.py": B}, "z.py:A"),
         (

@@ -50,7 +50,7 @@ def regret_words(settings: ForageSettings, frame: ForageFrame) -> list[Span]:
         return []
     name = "mean regret " if settings.seats > 1 else "regret "
     lucky = round(history.last, 1) < 0
-    meaning = "ahead of the oracle, by luck" if lucky else regret_meaning(settings)
+    meaning = "ahead of the oracle so far" if lucky else regret_meaning(settings)
     return [name, (f"{history.last:z.1f}", "bold orange"), f": {meaning}"]
 
 
