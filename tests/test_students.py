@@ -143,12 +143,14 @@ def test_many_short_calls_are_not_one_long_one(places):
     assert places == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the patch")
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_batch_names_a_slow_agent_and_keeps_its_result(monkeypatch, capfd, jobs):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.05)
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_batch_names_a_slow_agent_and_keeps_its_result(jobs):
+    # The file sets the patience itself, since only a forked worker would inherit a patch.
+    hurry = "import time, bayesian_agent.students.watchdog as dog; dog.PATIENCE = 0.05"
     source = LEFT.format("Mine").replace("return", "time.sleep(0.5); return")
-    Path("mine.py").write_text(f"import time\n{source}")
-    [row] = ba.doors("mine.py:Mine", experiment="custom", runs=2, jobs=jobs).rows
-    assert row["agent"] == "Mine"
-    assert "mine.py, line 4: Mine.choose has not returned" in capfd.readouterr().err
+    Path("mine.py").write_text(f"{hurry}\n{source}")
+    words = "--mode doors --batch --experiment custom --runs 2 --agent mine.py:Mine --format csv"
+    command = [sys.executable, "-m", "bayesian_agent", *words.split(), "--jobs", jobs]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ",Mine," in ran.stdout
+    assert "mine.py, line 4: Mine.choose has not returned" in ran.stderr
