@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     StrictBool,
+    StringConstraints,
     ValidationError,
     model_validator,
 )
@@ -48,7 +49,8 @@ def _paragraphs(text: str) -> str:
     return "\n\n".join(" ".join(part.split()) for part in marked.split("\n\n"))
 
 
-Text = Annotated[str, Field(max_length=2000), AfterValidator(_paragraphs)]
+# Not a Field, which pydantic 2.8 shares between its uses, and with it their defaults.
+Text = Annotated[str, StringConstraints(max_length=2000), AfterValidator(_paragraphs)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
 Swept = Annotated[
     list[Any], BeforeValidator(lambda v: Range.swept(v, "it") if isinstance(v, dict) else v)
