@@ -15,6 +15,11 @@ from bayesian_agent.modes.forage.model.simulation import (
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
+def runs_oracles(settings: ForageSettings) -> bool:
+    """Whether regret is measured by running an oracle beside each agent."""
+    return settings.regret and world_of(settings).needs_oracle and not settings.breeding
+
+
 class Entrant(NamedTuple):
     """Where an agent is to be found."""
 
@@ -40,7 +45,7 @@ class Comparison:
         self.simulations: dict[tuple[Strategy, ...], Simulation] = {}
         self.entrants: dict[str, Entrant] = {}
         self.oracles: dict[str, Entrant] = {}
-        with_oracles = settings.regret and world_of(settings).needs_oracle and not settings.breeding
+        with_oracles = runs_oracles(settings)
         everyone = [*agents.values(), *(map(baseline, agents.values()) if with_oracles else ())]
         can_combine = combine and settings.grid and not (settings.mixed or settings.breeding)
         combined = list(dict.fromkeys(filter(is_plain, everyone))) if can_combine else []

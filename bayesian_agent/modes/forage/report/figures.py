@@ -10,7 +10,7 @@ from bayesian_agent.modes.forage.model.lower_bound import lai_robbins_slope
 from bayesian_agent.modes.forage.model.scoring import true_means
 from bayesian_agent.modes.forage.model.simulation import Simulation
 from bayesian_agent.modes.forage.report.findings import ranked
-from bayesian_agent.modes.forage.report.measure import Measurements
+from bayesian_agent.modes.forage.report.measure import MOST_CURVES, Measurements
 from bayesian_agent.modes.forage.report.rows import curve_fields
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.result import Drawing
@@ -29,7 +29,6 @@ _LABELS = {
     "best_rate": "share that chose the best food",
 }
 _MOST_PANELS = 20
-_MOST_CURVES = 8  # as many as there are colours
 
 
 def figures_of(
@@ -44,7 +43,7 @@ def figures_of(
         **dict.fromkeys(("reward", "best_rate"), not all(settings.grid for settings in every)),
     }
     agents = [row["agent"] for row in ranked(summary, headline)]
-    few = _spread(agents) if len(agents) > _MOST_CURVES and not swept else None
+    few = _spread(agents) if len(agents) > MOST_CURVES and not swept else None
     curves = {
         name: partial(_curves, measurements, name, few) for name, wanted in shown.items() if wanted
     }
@@ -89,7 +88,7 @@ def _ranking(
     from bayesian_agent.study import plots
 
     axes, names = sheet.subplots(), [row["agent"] for row in summary]
-    series = range(len(names)) if len(names) <= _MOST_CURVES else None  # as in the curves
+    series = range(len(names)) if len(names) <= MOST_CURVES else None  # as in the curves
     plots.ranked(axes, summary, figure, names, lowest_first=figure == "regret", series=series)
     axes.set_title(f"{_heading(measurements, figure)}, with 95% intervals")
 

@@ -27,7 +27,8 @@ Measured = dict[tuple[str, ...], Any]
 
 _PAIRED = ("final_energy", "survival", "lifetime", "regret", "population")
 _STEPS_BETWEEN_REPORTS = 100
-_MOST_CURVES, _MOST_CURVE_POINTS = 8, 250
+MOST_CURVES = 8  # as many as there are colours
+_MOST_CURVE_POINTS = 250
 _LOG_AXIS_POINTS = 40
 _CHUNK_BYTES = 320 * 10**6  # for all the agents and an oracle
 _MOST_BODIES_COMBINED = 2500  # of each agent's; with more, Python's overhead is already hidden
@@ -58,7 +59,7 @@ class Measurements:
     def legible(self) -> bool:
         """Whether a curve for each agent and condition would make a readable figure."""
         curves = sum(len(condition.agents) for condition in self.study.conditions)
-        return not self.study.request.sweep or curves <= _MOST_CURVES
+        return not self.study.request.sweep or curves <= MOST_CURVES
 
     @property
     def _with_curves(self) -> bool:

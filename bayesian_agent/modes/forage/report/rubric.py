@@ -6,7 +6,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from bayesian_agent.modes.forage.model.simulation import Strategy, world_of
+from bayesian_agent.modes.forage.model.comparison import runs_oracles
+from bayesian_agent.modes.forage.model.simulation import Strategy
 from bayesian_agent.modes.forage.report import findings, rows
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -27,8 +28,7 @@ class ForageRubric(Rubric[ForageSettings]):
 
     def completed(self, study: Study[ForageSettings], marks: Sequence[Marks]) -> Sequence[Marks]:
         """With regret on the grid. The oracle runs once, here, and takes no student's time."""
-        settings = study.conditions[0].settings
-        if not settings.regret or settings.breeding or not world_of(settings).needs_oracle:
+        if not runs_oracles(study.conditions[0].settings):
             return marks
         # One oracle for all, a planner among the benchmarks too, so that the column compares.
         best = np.array(_without_oracle(study, "oracle", "oracle").runs["final_energy"])
