@@ -165,3 +165,11 @@ def test_people_see_agents_ranked_and_programs_get_them_as_asked():
     assert [line.get_xdata()[0] for line in axes.lines] == sorted(r["regret"] for r in result.rows)
     drawn = [line.get_label() for line in result.plot("regret").axes[0].lines]
     assert [name for name in drawn if name in asked] == [best_first[i] for i in (0, 1, 2, 5, 9)]
+
+
+def test_one_lucky_run_does_not_beat_the_oracle():
+    every = ba.forage("ucb", runs=20, steps=100, rows="per-run").rows
+    luckiest = min(every, key=lambda row: row["regret"])
+    alone = ba.forage("ucb", run=luckiest["run"], steps=100)
+    assert alone.rows[0]["regret"] < 0
+    assert "oracle is beaten" not in " ".join(alone.findings)

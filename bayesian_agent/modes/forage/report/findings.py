@@ -83,7 +83,8 @@ def about_the_oracle(rows: Sequence[Row], settings: ForageSettings) -> Iterator[
     ahead = [
         row["agent"]
         for row in rows
-        if row["regret"] is not None and row["regret"] + (row["regret_ci"] or 0) < 0
+        if row["regret_ci"] is not None
+        and -row["regret"] > margin_of_luck(row["regret_ci"], row["runs"])
     ]
     if not ahead:
         return
