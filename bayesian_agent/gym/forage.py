@@ -10,9 +10,9 @@ from bayesian_agent.api import Agents, agents_from
 from bayesian_agent.choice import NOTHING
 from bayesian_agent.errors import UserError
 from bayesian_agent.gym.episodes import Episodes, Info, Observation, Transition
-from bayesian_agent.modes.forage.model.messages import Decision, Outcome, Reason
 from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.terrain import MOVES, terrain_of
+from bayesian_agent.modes.forage.model.step import Decision, Outcome, Reason
+from bayesian_agent.modes.forage.model.world.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.request import Request
 from bayesian_agent.text import printable

@@ -69,7 +69,7 @@ class Run(Form):
     set: dict[str, Any] = Field(default_factory=dict)
 
 
-class View(Form):
+class Framing(Form):
     """Which frame of it, seen how. A scene's `reveal` holds the ones that its answer changes."""
 
     step: Annotated[int | Literal["end"], BeforeValidator(_step)] = 0
@@ -100,11 +100,11 @@ class Chart(Form):
     observe: StrictBool = False  # the rows are the observer's, on these agents' choices
 
 
-class Scene(Run, View):
+class Scene(Run, Framing):
     ask: Text
     answer: Text = ""
     by_hand: StrictBool = False
-    reveal: View = View.model_construct()
+    reveal: Framing = Framing.model_construct()
     figure: Chart | None = None
 
     @model_validator(mode="after")
@@ -112,7 +112,7 @@ class Scene(Run, View):
         given = self.model_fields_set
         if not self.ask:
             raise ValueError("ask: is empty")
-        if self.figure and (idle := given & {*View.model_fields, "by_hand", "reveal"}):
+        if self.figure and (idle := given & {*Framing.model_fields, "by_hand", "reveal"}):
             raise ValueError(f"{min(idle)}: has no effect on a figure")
         if "reveal" in given and not self.answer:
             raise ValueError("reveal: needs an answer to go with it")

@@ -9,7 +9,7 @@ from typing import Any
 from bayesian_agent.api import open_show
 from bayesian_agent.errors import UserError
 from bayesian_agent.lessons.figures import facts_of, figure_of
-from bayesian_agent.lessons.form import Lesson, Scene, View, within
+from bayesian_agent.lessons.form import Framing, Lesson, Scene, within
 from bayesian_agent.lessons.quoting import filled
 from bayesian_agent.modes import MODES, load
 from bayesian_agent.request import Request
@@ -106,14 +106,16 @@ def _slides(
     return slides
 
 
-def _revealed(scene: Scene) -> View:
+def _revealed(scene: Scene) -> Framing:
     changes = {key: getattr(scene.reveal, key) for key in scene.reveal.model_fields_set}
     if changes.get("close_up") is False:
         changes = {"focus": 0, "what_if": 0} | changes
     return scene.model_copy(update=({"event": None} if "step" in changes else {}) | changes)
 
 
-def _frame_view(playback: Playback, view: View, by_hand: bool) -> tuple[FrameView, dict[str, str]]:
+def _frame_view(
+    playback: Playback, view: Framing, by_hand: bool
+) -> tuple[FrameView, dict[str, str]]:
     if (view.focus or view.what_if) and not view.close_up:
         raise UserError(f"{'focus' if view.focus else 'what_if'}: needs close_up = true")
     if view.learner and not by_hand:

@@ -70,7 +70,7 @@ class Tally:
         return _t_95(self.count - 1) * np.sqrt(spread / (self.count - 1) / self.count)
 
 
-class Curve:
+class StepTally:
     """Tallies a figure step after step. It works on many steps at once, since each call costs."""
 
     _MOST_WAITING = 50_000

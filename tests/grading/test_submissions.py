@@ -4,8 +4,8 @@ import pytest
 
 from bayesian_agent.errors import UserError
 from bayesian_agent.study.grading import submissions
+from bayesian_agent.study.grading.attempt import Ungradable
 from bayesian_agent.study.grading.discovery import find_agent
-from bayesian_agent.study.grading.outcome import Ungradable
 from bayesian_agent.study.grading.submissions import read_folder
 from tests.grading.homework import agent, write
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.integrate import quad
 
 import bayesian_agent as ba
-from bayesian_agent.modes.forage.model.highest import chance_of_highest
+from bayesian_agent.modes.forage.model.chance_of_highest import chance_of_highest
 
 PLAYERS = {  # hope and spread
     "greedy": (0, 0),

@@ -9,15 +9,15 @@ from os import PathLike
 from typing import Any
 
 from bayesian_agent.errors import check_memory
-from bayesian_agent.modes.forage.maps import read_walls
+from bayesian_agent.modes.forage.checks import refuse_conflicts, unused_settings
 from bayesian_agent.modes.forage.model import choice_model
-from bayesian_agent.modes.forage.model.families import FAMILIES
+from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
 from bayesian_agent.modes.forage.model.simulation import agents
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.report import report
 from bayesian_agent.modes.forage.report.rubric import ForageRubric
-from bayesian_agent.modes.forage.rules import refuse_conflicts, unused_settings
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
+from bayesian_agent.modes.forage.settings.maps import read_walls
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
-from bayesian_agent.modes.restaurant.agents import AGENTS, with_walker
 from bayesian_agent.modes.restaurant.model import choice_model
 from bayesian_agent.modes.restaurant.model.prior import WALKER_HABITS
 from bayesian_agent.modes.restaurant.presets import (
@@ -22,13 +21,14 @@ from bayesian_agent.modes.restaurant.presets import (
 from bayesian_agent.modes.restaurant.report import report, row_count
 from bayesian_agent.modes.restaurant.report.measure import affordable
 from bayesian_agent.modes.restaurant.settings import DEFAULT_RUNS, RestaurantSettings
-from bayesian_agent.modes.restaurant.typed import (
+from bayesian_agent.modes.restaurant.settings.command_line import (
     as_in_a_file,
     as_typed,
     full_name,
     full_names,
     is_one_number,
 )
+from bayesian_agent.modes.restaurant.settings.walker import AGENTS, with_walker
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study

@@ -7,10 +7,17 @@ from typing import Annotated, Any
 from pydantic import Field, StrictStr
 
 from bayesian_agent.errors import match_name
-from bayesian_agent.modes.restaurant.distributions import has_key
-from bayesian_agent.modes.restaurant.forms import Count, checked, parts, place_names, refuse, within
 from bayesian_agent.modes.restaurant.model.prior import COURSES, HABITS, WALKER_HABITS
-from bayesian_agent.modes.restaurant.typed import FILE_ONLY, spellings
+from bayesian_agent.modes.restaurant.settings.command_line import FILE_ONLY, spellings
+from bayesian_agent.modes.restaurant.settings.priors import has_key
+from bayesian_agent.modes.restaurant.settings.validation import (
+    Count,
+    checked,
+    parts,
+    place_names,
+    refuse,
+    within,
+)
 from bayesian_agent.reading import read_toml, refuse_newer
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bayesian_agent.study.grading.outcome import Ungradable
+from bayesian_agent.study.grading.attempt import Ungradable
 from bayesian_agent.study.grading.submissions import Submission, imported_by
 from bayesian_agent.text import listed
 

@@ -19,8 +19,8 @@ from typing import Any
 
 from bayesian_agent.errors import MEMORY_LIMIT, Failed
 from bayesian_agent.study.grading import supervisor, worker
+from bayesian_agent.study.grading.attempt import Attempt, Ungradable
 from bayesian_agent.study.grading.discovery import Found, find_agent
-from bayesian_agent.study.grading.outcome import Outcome, Ungradable
 from bayesian_agent.study.grading.submissions import Submission
 from bayesian_agent.study.mode import Marks, Study
 from bayesian_agent.study.progress import Progress, advance
@@ -41,11 +41,11 @@ _ENVIRONMENT = {
 }
 
 
-def play_all(study: Study[Any], submissions: Sequence[Submission]) -> list[Outcome]:
-    """Each one's outcome, with `study.workers.jobs` of them playing at a time."""
-    outcomes: dict[int, Outcome] = {}
+def play_all(study: Study[Any], submissions: Sequence[Submission]) -> list[Attempt]:
+    """Each one's attempt, with `study.workers.jobs` of them playing at a time."""
+    attempts: dict[int, Attempt] = {}
     waiting = list(enumerate(submissions))
-    playing: dict[int, Iterator[Outcome | None]] = {}
+    playing: dict[int, Iterator[Attempt | None]] = {}
     with Progress(len(submissions)) as progress, ExitStack() as stack:
         while waiting or playing:
             if waiting and len(playing) < study.workers.jobs:
@@ -55,15 +55,15 @@ def play_all(study: Study[Any], submissions: Sequence[Submission]) -> list[Outco
                 time.sleep(0.02)
                 advance(0)
             for number, turn in list(playing.items()):
-                if outcome := next(turn):
-                    outcomes[number] = outcome
+                if attempt := next(turn):
+                    attempts[number] = attempt
                     del playing[number]
                     progress.finish_task()
-    return [outcomes[number] for number in range(len(submissions))]
+    return [attempts[number] for number in range(len(submissions))]
 
 
-def _turn(study: Study[Any], submission: Submission) -> Iterator[Outcome | None]:
-    """Gives None for as long as they are playing, and then the outcome."""
+def _turn(study: Study[Any], submission: Submission) -> Iterator[Attempt | None]:
+    """Gives None for as long as they are playing, and then the attempt."""
     arguments = " ".join(study.mode.student_arguments).partition("*")[0].split()
     with TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
@@ -71,9 +71,9 @@ def _turn(study: Study[Any], submission: Submission) -> Iterator[Outcome | None]
             found = find_agent(submission, arguments)
             submission.copy_to(folder / worker.COPY)
         except Ungradable as fault:
-            outcome = fault.outcome
+            attempt = fault.attempt
         except OSError as error:
-            outcome = Outcome("unreadable", f"{error.filename}: {error.strerror}")
+            attempt = Attempt("unreadable", f"{error.filename}: {error.strerror}")
         else:
             (folder / worker.TASK).write_bytes(pickle.dumps((_bare(study), found.file, found.name)))
             seconds = study.conditions[0].settings.time_limit
@@ -81,8 +81,8 @@ def _turn(study: Study[Any], submission: Submission) -> Iterator[Outcome | None]
             with guarded(command, folder, seconds, MEMORY_LIMIT) as process:
                 while process.poll() is None:
                     yield None
-            outcome = _in_their_terms(_outcome(folder, found, seconds), folder, submission, found)
-    yield outcome
+            attempt = _in_their_terms(_attempt(folder, found, seconds), folder, submission, found)
+    yield attempt
 
 
 def _bare(study: Study[Any]) -> Study[Any]:
@@ -120,10 +120,10 @@ def guarded(
             (folder / _LOG).write_bytes(log.read())
 
 
-def _outcome(folder: Path, found: Found, seconds: float) -> Outcome:
+def _attempt(folder: Path, found: Found, seconds: float) -> Attempt:
     if answer := _read(folder / worker.ANSWER):
         status, message, marks = answer
-        return Outcome(status, message, marks and Marks(*marks))
+        return Attempt(status, message, marks and Marks(*marks))
     if (folder / _LOG).exists() and not (folder / supervisor.STARTED).exists():
         last_line = (folder / _LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
         raise Failed(f"a process for a student could not start, so there are no marks: {last_line}")
@@ -132,13 +132,13 @@ def _outcome(folder: Path, found: Found, seconds: float) -> Outcome:
     dump = stack.read_text("ascii", "replace") if stack.exists() else ""
     place = _last_place(dump, folder / worker.COPY) or folder / worker.COPY / found.file
     if ending == "timeout":
-        return Outcome(ending, f"{place}: still running after time_limit={seconds:g} s")
+        return Attempt(ending, f"{place}: still running after time_limit={seconds:g} s")
     if ending == "out of memory":
-        return Outcome(ending, f"{place}: passed the limit of {MEMORY_LIMIT / 1e9:g} GB")
+        return Attempt(ending, f"{place}: passed the limit of {MEMORY_LIMIT / 1e9:g} GB")
     fatal = re.search(r"^(Fatal Python error|Windows fatal exception).*", dump, re.MULTILINE)
     if fatal or code is None or code < 0:
-        return Outcome("crash", f"{place}: {fatal[0] if fatal else 'Python was killed'}")
-    return Outcome("exit", f"{place}: ended Python, with exit code {code}")
+        return Attempt("crash", f"{place}: {fatal[0] if fatal else 'Python was killed'}")
+    return Attempt("exit", f"{place}: ended Python, with exit code {code}")
 
 
 def _read(file: Path) -> Any:
@@ -159,11 +159,11 @@ def _last_place(dump: str, copy: Path) -> str | None:
 
 
 def _in_their_terms(
-    outcome: Outcome, folder: Path, submission: Submission, found: Found
-) -> Outcome:
+    attempt: Attempt, folder: Path, submission: Submission, found: Found
+) -> Attempt:
     """With the names of their own files in place of the copies'."""
-    message = outcome.message
+    message = attempt.message
     for file in submission.files:
         message = message.replace(str(folder / worker.COPY / file), submission.shown(file))
     message = message.replace(str(folder), "...")[:_LONGEST_MESSAGE]
-    return outcome._replace(message="; ".join(filter(None, [message, found.note])))
+    return attempt._replace(message="; ".join(filter(None, [message, found.note])))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bayesian_agent.errors import UserError, check_memory
-from bayesian_agent.study.grading.outcome import Ungradable
+from bayesian_agent.study.grading.attempt import Ungradable
 from bayesian_agent.study.grading.processes import play_all
 from bayesian_agent.study.grading.ranks import clearly_ahead, shared_ranks
 from bayesian_agent.study.grading.submissions import Submission, read_folder
@@ -39,17 +39,17 @@ def grade(study: Study[Any]) -> Result:
 
     # These go first: if the settings are at fault, that must not be blamed on a student.
     benchmarks = [marks_of(study, *each) for each in condition.agents.items()]
-    outcomes = play_all(study, submissions)
+    attempts = play_all(study, submissions)
 
     graded: list[Row] = []
     failed: list[Row] = []
-    for submission, (status, message, own) in zip(submissions, outcomes, strict=True):
+    for submission, (status, message, own) in zip(submissions, attempts, strict=True):
         row = {"student": submission.student, "status": status, "message": message}
         (graded if own else failed).append(row)
     graded += [
         {"student": f"{name} ({BENCHMARK})", "status": BENCHMARK} for name in condition.agents
     ]
-    marks = rubric.completed(study, [each.marks for each in outcomes if each.marks] + benchmarks)
+    marks = rubric.completed(study, [each.marks for each in attempts if each.marks] + benchmarks)
     figure = rubric.ranked_by(study, [each.row for each in marks])
     lowest_first = figure in rubric.lower_is_better
     rows = _ranked(graded, marks, figure, lowest_first) + failed

@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from bayesian_agent.errors import UserError
-from bayesian_agent.study.grading.outcome import Ungradable
+from bayesian_agent.study.grading.attempt import Ungradable
 from bayesian_agent.wording import worded
 
 MOST_STUDENTS = 1000

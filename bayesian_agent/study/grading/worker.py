@@ -21,7 +21,7 @@ import numpy as np
 
 from bayesian_agent.errors import MEMORY_LIMIT, UserError, blame
 from bayesian_agent.students import Student
-from bayesian_agent.study.grading.outcome import Outcome, Status
+from bayesian_agent.study.grading.attempt import Attempt, Status
 from bayesian_agent.study.grading.supervisor import OVERDUE, STACK, STARTED
 from bayesian_agent.study.mode import Marks, Study
 from bayesian_agent.study.workers import Workers
@@ -63,18 +63,18 @@ def main(folder: Path) -> None:
     (folder / STARTED).touch()
     try:
         student = Student.load(f"{copy / file}:{name}", study.mode.student_arguments)
-        answer = json.dumps(Outcome("ok", "", marks_of(study, name, student)))
+        answer = json.dumps(Attempt("ok", "", marks_of(study, name, student)))
     except BaseException as error:
         answer = json.dumps(_failure(error, copy, copy / file))
     (folder / ANSWER).write_text(answer)
     _exit(0)  # without waiting for any thread of theirs
 
 
-def _failure(error: BaseException, copy: Path, main_file: Path) -> Outcome:
+def _failure(error: BaseException, copy: Path, main_file: Path) -> Attempt:
     """Names the last line of theirs that was reached, which may be in a helper file."""
     cause = error.__cause__ if isinstance(error, UserError) else error
     if cause is None:
-        return Outcome("error", str(error))
+        return Attempt("error", str(error))
     files = [frame.filename for frame in extract_tb(cause.__traceback__)]
     files += [str(cause.filename)] if isinstance(cause, SyntaxError) else []
     theirs = [str(main_file), *(file for file in files if file.startswith(str(copy)))]
@@ -82,7 +82,7 @@ def _failure(error: BaseException, copy: Path, main_file: Path) -> Outcome:
     if isinstance(cause, EOFError):
         message += '. Nobody answers input(): put it under `if __name__ == "__main__":`.'
     statuses = (status for kind, status in _STATUSES.items() if isinstance(cause, kind))
-    return Outcome(next(statuses, "error"), message)
+    return Attempt(next(statuses, "error"), message)
 
 
 def _let_them_import(copy: Path) -> None:

@@ -22,7 +22,7 @@ MOST_GAMES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Game:
+class PlayedGame:
     """The settings under which some choices were made."""
 
     preset: str
@@ -30,14 +30,14 @@ class Game:
     model: ChoiceModel
 
 
-class Games:
-    """Those of one request. Choices that were made under the same settings share a Game."""
+class PlayedGames:
+    """Those of one request. Choices that were made under the same settings share a PlayedGame."""
 
     def __init__(self, mode: Mode[Any], observing: Observing[Any], request: Request) -> None:
         self.mode, self.observing, self.request = mode, observing, request
-        self._games: dict[str, Game] = {}
+        self._games: dict[str, PlayedGame] = {}
 
-    def of_row(self, told: Mapping[str, str], sheet: Spreadsheet, row: int) -> Game:
+    def of_row(self, told: Mapping[str, str], sheet: Spreadsheet, row: int) -> PlayedGame:
         """The options have the last word, then the table's own columns, then the defaults."""
         mode, request, observing = self.mode, self.request, self.observing
         preset, named = request.preset, told.get(mode.preset_kind, "")
@@ -61,7 +61,7 @@ class Games:
                 raise
             sheet.refuse(row, f"with {listed([f'{n}={v}' for n, v in changes.items()])}: {error}")
 
-    def of_play(self, saved: Request) -> Game:
+    def of_play(self, saved: Request) -> PlayedGame:
         source, kind = saved.config_source, self.mode.preset_kind
         if canonical(self.request.preset or "") not in ("", canonical(saved.preset or "")):
             raise UserError(
@@ -75,7 +75,7 @@ class Games:
         except UserError as error:
             raise UserError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
 
-    def _game(self, asked: Request) -> Game:
+    def _game(self, asked: Request) -> PlayedGame:
         key = repr((asked.preset, asked.changes, asked.config))
         if key not in self._games:
             if len(self._games) == MOST_GAMES:
@@ -91,7 +91,7 @@ class Games:
                 if not is_read and canonical(typed) not in self.request.inherited:
                     raise UserError(f"'{typed}' " + worded("has no effect with --observe"))
             model = observing.model(condition.settings)
-            self._games[key] = Game(condition.preset.name, study.settings, model)
+            self._games[key] = PlayedGame(condition.preset.name, study.settings, model)
         return self._games[key]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesian_agent.errors import UserError, check_memory
 from bayesian_agent.observer import Choices, Verdict
-from bayesian_agent.study.observing.games import Game
+from bayesian_agent.study.observing.games import PlayedGame
 from bayesian_agent.study.observing.sources import Sitting
 from bayesian_agent.study.workers import Job, Workers
 
@@ -25,7 +25,7 @@ class Observed(NamedTuple):
     log_guess: float  # the log probability of the same choices, made at random
 
 
-def by_game(sittings: Sequence[Sitting]) -> dict[Game, list[Sitting]]:
+def by_game(sittings: Sequence[Sitting]) -> dict[PlayedGame, list[Sitting]]:
     games = defaultdict(list)
     for sitting in sittings:
         games[sitting.game].append(sitting)
@@ -47,7 +47,7 @@ def weigh(sittings: Sequence[Sitting], workers: Workers) -> list[Observed]:
     questions = defaultdict(list)
     for sitting in sittings:
         questions[sitting.player, sitting.game.model.hypotheses.digest].append(sitting)
-    # Games with different hypotheses, such as two towns, cannot be added up.
+    # PlayedGames with different hypotheses, such as two towns, cannot be added up.
     rows_of = Counter(player for player, _ in questions)
     players = []
     for (player, _), own in questions.items():

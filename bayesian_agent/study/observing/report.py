@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from bayesian_agent.observer import Verdict
-from bayesian_agent.study.observing.games import Game
+from bayesian_agent.study.observing.games import PlayedGame
 from bayesian_agent.study.observing.measure import Observed, by_game, weigh
 from bayesian_agent.study.observing.sources import Sources
 from bayesian_agent.study.result import Result
@@ -107,7 +107,7 @@ def _guessers(players: Sequence[Observed]) -> Iterator[str]:
         yield f"Blind guessing explains the choices of {who} better than these kinds together do."
 
 
-def _assumed(games: Sequence[Game]) -> str:
+def _assumed(games: Sequence[PlayedGame]) -> str:
     named = list(dict.fromkeys(f"{game.preset} ({game.model.game})" for game in games))
     more = [counted(len(named) - 3, "other")] if named[3:] else []
     sentence = f"The game is taken to be {listed([*named[:3], *more])}."

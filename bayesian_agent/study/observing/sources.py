@@ -14,7 +14,7 @@ from bayesian_agent.played import Played
 from bayesian_agent.reading import read_json
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Mode, Observing
-from bayesian_agent.study.observing.games import Game, Games
+from bayesian_agent.study.observing.games import PlayedGame, PlayedGames
 from bayesian_agent.study.observing.spreadsheets import (
     LARGEST_FILE,
     MOST_ROWS,
@@ -33,7 +33,7 @@ _TABLES, _PLAYS = (".csv", ".tsv"), (".json",)
 
 class Sitting(NamedTuple):
     player: str
-    game: Game
+    game: PlayedGame
     choices: Choices
 
 
@@ -44,7 +44,7 @@ class Sources:
     mode: Mode[Any]
     observing: Observing[Any]
     request: Request
-    _games: Games
+    _games: PlayedGames
     sittings: list[Sitting] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on what was left out, or put together
     _names: dict[str, str] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Sources:
         if mode.observing is None:
             raise UserError(worded(f"--observe is not for {request.mode}"))
         _refuse_pointless(request)
-        sources = cls(mode, mode.observing, request, Games(mode, mode.observing, request))
+        sources = cls(mode, mode.observing, request, PlayedGames(mode, mode.observing, request))
         root = Path(os.path.expanduser(request.observe or ""))
         plays = {}
         for path in sources._files_in(root):
@@ -101,8 +101,8 @@ class Sources:
         about_game = [name for name in (mode.preset_kind, *swept) if name in sheet.columns]
         if mode.preset_kind not in about_game:
             about_game = []
-        games: dict[tuple[str, ...], Game] = {}
-        groups: dict[tuple[str, Game], list[int]] = defaultdict(list)
+        games: dict[tuple[str, ...], PlayedGame] = {}
+        groups: dict[tuple[str, PlayedGame], list[int]] = defaultdict(list)
         for row, typed in enumerate(sheet.columns["player"]):
             told = tuple(sheet.columns[name][row] for name in about_game)
             if told not in games:
@@ -154,7 +154,7 @@ class Sources:
             self.notes.append(f"{player} made {counted(again, 'choice')} again after an undo.")
         self._add(self._name(player), game, choices)
 
-    def _add(self, player: str, game: Game, choices: Choices) -> None:
+    def _add(self, player: str, game: PlayedGame, choices: Choices) -> None:
         self._choices += len(choices)
         if self._choices > MOST_ROWS:
             raise UserError(f"{self.request.observe} passes the limit of {MOST_ROWS:,} choices")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bayesian_agent.modes.doors.presets import EXPERIMENTS
 from bayesian_agent.modes.doors.report.findings import finding
 from bayesian_agent.modes.doors.report.measure import measure
-from bayesian_agent.modes.doors.report.rows import Outcome
+from bayesian_agent.modes.doors.report.rows import ExperimentResult
 from bayesian_agent.modes.doors.report.tables import tables
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.study.mode import Study
@@ -21,8 +21,8 @@ def report(study: Study[DoorsSettings]) -> Report:
     kind = study.request.rows
     calibrates = any(EXPERIMENTS[name].calibrates for name in study.records)
     conditions, measured = study.by_preset(study.conditions), study.by_preset(measure(study))
-    outcomes = [
-        Outcome(
+    results = [
+        ExperimentResult(
             name,
             conditions[name],
             measured[name],
@@ -33,19 +33,19 @@ def report(study: Study[DoorsSettings]) -> Report:
     ]
     extras = {"experiments": [{"experiment": name, **own} for name, own in study.records.items()]}
     if calibrates and kind == "summary":
-        extras["reliability"] = [row for outcome in outcomes for row in outcome.reliability]
-    if outcomes[-1].is_scripted and kind == "summary":
-        extras["beliefs"] = outcomes[-1].story
+        extras["reliability"] = [row for result in results for row in result.reliability]
+    if results[-1].is_scripted and kind == "summary":
+        extras["beliefs"] = results[-1].story
     return Report(
-        rows=[row for outcome in outcomes for row in getattr(outcome, canonical(kind))],
-        tables=lambda: [table for outcome in outcomes for table in tables(outcome)],
-        findings=list(filter(None, map(finding, outcomes))),
-        figures={outcome.experiment.figure: partial(_draw, outcome) for outcome in outcomes},
+        rows=[row for result in results for row in getattr(result, canonical(kind))],
+        tables=lambda: [table for result in results for table in tables(result)],
+        findings=list(filter(None, map(finding, results))),
+        figures={result.experiment.figure: partial(_draw, result) for result in results},
         extras=extras,
     )
 
 
-def _draw(outcome: Outcome, figure: "FigureBase") -> None:
+def _draw(result: ExperimentResult, figure: "FigureBase") -> None:
     from bayesian_agent.modes.doors.report.figures import draw
 
-    draw(outcome, figure)
+    draw(result, figure)

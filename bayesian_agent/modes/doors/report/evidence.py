@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.modes.doors.report.rows import ExperimentResult, setting
 from bayesian_agent.study.statistics import margin_of_luck, runs_to_tell
 from bayesian_agent.study.tables import Row
 from bayesian_agent.text import listed, spelled
@@ -37,9 +37,9 @@ class Gap(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome, self.varied, self.rows = outcome, outcome.varied, outcome.by_agent
-        self.settings = [condition.settings for condition in outcome.conditions]
+    def __init__(self, result: ExperimentResult) -> None:
+        self.result, self.varied, self.rows = result, result.varied, result.by_agent
+        self.settings = [condition.settings for condition in result.conditions]
 
     def gaps(self, agent: str, other: str, score: str = SUCCESS) -> list[Gap]:
         """A gap for each condition, if both agents took part."""

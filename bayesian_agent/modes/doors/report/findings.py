@@ -16,7 +16,7 @@ from bayesian_agent.modes.doors.report.evidence import (
     ROUNDING,
     Evidence,
 )
-from bayesian_agent.modes.doors.report.rows import Outcome
+from bayesian_agent.modes.doors.report.rows import ExperimentResult
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.study.statistics import interval_of
 from bayesian_agent.study.tables import Row
@@ -128,10 +128,10 @@ def _paying(evidence: Evidence) -> Iterator[str]:
 
 
 def _calibration(evidence: Evidence) -> Iterator[str]:
-    outcome = evidence.outcome
-    graded = [row for row in outcome.summary if row["brier"] is not None]
-    if graded and len(outcome.conditions) == 1 and not outcome.is_scripted:
-        claims = [_worst_claim(row["agent"], outcome.reliability) for row in graded]
+    result = evidence.result
+    graded = [row for row in result.summary if row["brier"] is not None]
+    if graded and len(result.conditions) == 1 and not result.is_scripted:
+        claims = [_worst_claim(row["agent"], result.reliability) for row in graded]
         yield f"Where each claim is furthest off: {'; '.join(claims)}."
         if len(graded) > 1:
             yield _lowest_brier(graded)
@@ -186,15 +186,15 @@ _READERS: Mapping[str, Callable[[Evidence], Iterator[str]]] = {
 }
 
 
-def finding(outcome: Outcome) -> str:
+def finding(result: ExperimentResult) -> str:
     """A paragraph on this experiment, or nothing if its rows support no claim."""
-    evidence = Evidence(outcome)
-    sentences = list(filter(None, _READERS[outcome.name](evidence)))
+    evidence = Evidence(result)
+    sentences = list(filter(None, _READERS[result.name](evidence)))
     named = set(re.findall(r"\w+", " ".join(sentences)))
     for name, rows in evidence.rows.items():
         # The usual story is about the usual agents, and may pass over one without exact values.
         is_passed_over = name not in named and any(row[EXACT[REWARD]] is None for row in rows)
-        is_left_out = not named or name not in outcome.experiment.agents or is_passed_over
-        if is_left_out and name != outcome.baseline:
-            sentences.append(evidence.compared(name, outcome.baseline, REWARD))
-    return f"{outcome.name}: {' '.join(dict.fromkeys(sentences))}" if sentences else ""
+        is_left_out = not named or name not in result.experiment.agents or is_passed_over
+        if is_left_out and name != result.baseline:
+            sentences.append(evidence.compared(name, result.baseline, REWARD))
+    return f"{result.name}: {' '.join(dict.fromkeys(sentences))}" if sentences else ""

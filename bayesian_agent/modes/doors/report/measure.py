@@ -35,7 +35,7 @@ class Trial(NamedTuple):
     keeps_runs: bool
 
 
-class Runs(NamedTuple):
+class KeptRuns(NamedTuple):
     """A chunk's runs one by one, at one ask."""
 
     numbers: range
@@ -53,7 +53,7 @@ class Record(TypedDict):
     counts: Ints  # [ask, agent, 4 * prize + 2 * the baseline's door + the agent's door]
     paid: dict[int, Tally]  # where hints cost, by ask: `scored` as [score, agent]
     grades: dict[tuple[int, int], Tally]  # by ask and agent
-    runs: dict[int, list[Runs]]  # by ask
+    runs: dict[int, list[KeptRuns]]  # by ask
 
 
 class Exact(NamedTuple):
@@ -141,7 +141,7 @@ def play(trial: Trial, runs: range) -> Record:
                 if belief is not None and ask in trial.graded:
                     record["grades"][ask, agent] = Tally.of(_grades(belief, openings[agent].prize))
             if trial.keeps_runs:
-                record["runs"][ask] = [Runs(runs, hints[:ask], openings, beliefs)]
+                record["runs"][ask] = [KeptRuns(runs, hints[:ask], openings, beliefs)]
     return record
 
 

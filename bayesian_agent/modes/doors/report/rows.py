@@ -30,7 +30,7 @@ _LETTER_CODES = np.frombuffer(LETTERS.encode(), np.uint8)
 _PRIZE, _BASELINE_DOOR, _DOOR = np.indices((2, 2, 2)).reshape(3, 8)
 
 
-class Outcome:
+class ExperimentResult:
     """One experiment, measured in each of its conditions."""
 
     def __init__(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from bayesian_agent.modes.doors.report.measure import measure
-from bayesian_agent.modes.doors.report.rows import Outcome
+from bayesian_agent.modes.doors.report.rows import ExperimentResult
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.study.mode import Marks, Rubric, Study
 from bayesian_agent.study.tables import Row
@@ -19,10 +19,10 @@ class DoorsRubric(Rubric[DoorsSettings]):
 
     def marks(self, study: Study[DoorsSettings]) -> Marks:
         name = study.conditions[0].preset.name
-        outcome = Outcome(name, study.conditions, measure(study), study.request, False)
-        [summary] = outcome.summary
+        result = ExperimentResult(name, study.conditions, measure(study), study.request, False)
+        [summary] = result.summary
         row = {key: value for key, value in summary.items() if not key.startswith(_COMPARISONS)}
-        return Marks(row, {"mean_reward": [run["reward"] for run in outcome.per_run]})
+        return Marks(row, {"mean_reward": [run["reward"] for run in result.per_run]})
 
     def ranked_by(self, study: Study[DoorsSettings], summaries: Sequence[Row]) -> str:
         return "mean_reward"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bayesian_agent.modes.doors.report.rows import Outcome, setting
+from bayesian_agent.modes.doors.report.rows import ExperimentResult, setting
 from bayesian_agent.study.tables import Row, Table, column
 from bayesian_agent.text import counted, cut, spelled
 
@@ -41,63 +41,63 @@ _RUN: Columns = [
 ]
 
 
-def tables(outcome: Outcome) -> Iterator[Table]:
-    kind = outcome.request.rows
-    title = f"{outcome.name}: {outcome.experiment.about} ({held(outcome)}; {runs_played(outcome)})"
+def tables(result: ExperimentResult) -> Iterator[Table]:
+    kind = result.request.rows
+    title = f"{result.name}: {result.experiment.about} ({held(result)}; {runs_played(result)})"
     if kind == "per-run":
-        yield _table(title, outcome, outcome.per_run, _RUN)
+        yield _table(title, result, result.per_run, _RUN)
     elif kind == "per-step":
-        story = _STORY if outcome.has_one_story else ()
-        yield _table(title, outcome, outcome.per_step, [*_STEP, *story, *_SCORES])
+        story = _STORY if result.has_one_story else ()
+        yield _table(title, result, result.per_step, [*_STEP, *story, *_SCORES])
     elif kind == "reliability":
-        yield _table(title, outcome, outcome.reliability, _BINS)
+        yield _table(title, result, result.reliability, _BINS)
     else:
-        versus = [(f"vs {outcome.baseline}", "reward_difference", 3)] * (len(outcome.agents) > 1)
+        versus = [(f"vs {result.baseline}", "reward_difference", 3)] * (len(result.agents) > 1)
         # The reward takes the shorter form of its interval, so that a row fits 100 columns.
-        rows = [row | {"mean_reward_low": None} for row in outcome.summary]
-        yield _table(title, outcome, rows, [*_SCORES, *versus])
-        if outcome.pays:
-            yield _table(f"{outcome.name}: hints bought in a game", outcome, rows, _HINTS)
-        if graded := [row for row in outcome.summary if row.get("brier") is not None]:
-            title = f"{outcome.name}: error of the stated probability (0 is perfect, 0.25 a coin)"
-            yield _table(title, outcome, graded, _BRIER)
-        if outcome.is_scripted:
-            if believed := [row for row in outcome.story if row["p_left"] is not None]:
-                title = f"{outcome.name}: the belief after each hint"
-                yield _table(title, outcome, believed, [*_STEP, *_STORY])
-        elif graded and not outcome.conditions[0].swept:
-            title = f"{outcome.name}: what each agent said, and how often it was right"
-            yield _table(title, outcome, outcome.reliability, _BINS)
+        rows = [row | {"mean_reward_low": None} for row in result.summary]
+        yield _table(title, result, rows, [*_SCORES, *versus])
+        if result.pays:
+            yield _table(f"{result.name}: hints bought in a game", result, rows, _HINTS)
+        if graded := [row for row in result.summary if row.get("brier") is not None]:
+            title = f"{result.name}: error of the stated probability (0 is perfect, 0.25 a coin)"
+            yield _table(title, result, graded, _BRIER)
+        if result.is_scripted:
+            if believed := [row for row in result.story if row["p_left"] is not None]:
+                title = f"{result.name}: the belief after each hint"
+                yield _table(title, result, believed, [*_STEP, *_STORY])
+        elif graded and not result.conditions[0].swept:
+            title = f"{result.name}: what each agent said, and how often it was right"
+            yield _table(title, result, result.reliability, _BINS)
 
 
-def held(outcome: Outcome) -> str:
+def held(result: ExperimentResult) -> str:
     """The settings that are fixed and say something, as one would type them."""
-    settings = [condition.settings for condition in outcome.conditions]
+    settings = [condition.settings for condition in result.conditions]
     return ", ".join(
         f"{name}={_short(value)}"
         for name in _HELD
-        if name not in outcome.varied
+        if name not in result.varied
         and (value := getattr(settings[0], name)) not in (None, _UNREMARKABLE.get(name))
         and not all(name in each.overruled for each in settings)
     )
 
 
-def runs_played(outcome: Outcome) -> str:
-    if outcome.request.run is not None:
-        return f"run {outcome.request.run}"
-    counts = sorted({len(condition.runs) for condition in outcome.conditions})
+def runs_played(result: ExperimentResult) -> str:
+    if result.request.run is not None:
+        return f"run {result.request.run}"
+    counts = sorted({len(condition.runs) for condition in result.conditions})
     if len(counts) > 1:
         return f"{counts[0]:,} to {counts[-1]:,} runs"
     return counted(counts[0], "run")
 
 
-def _table(title: str, outcome: Outcome, rows: Sequence[Row], shown: Columns) -> Table:
-    columns = [[_short(setting(row, name)) for row in rows] for name in outcome.varied]
+def _table(title: str, result: ExperimentResult, rows: Sequence[Row], shown: Columns) -> Table:
+    columns = [[_short(setting(row, name)) for row in rows] for name in result.varied]
     columns += [column(rows, field, digits) for _, field, digits in [*_AGENT, *shown]]
     if shown[-1][1] == "reward_difference":
         is_other = [row["agent"] != row["baseline"] for row in rows]
         columns[-1] = [text * keep for text, keep in zip(columns[-1], is_other, strict=True)]
-    header = [*outcome.varied, *(heading for heading, _, _ in [*_AGENT, *shown])]
+    header = [*result.varied, *(heading for heading, _, _ in [*_AGENT, *shown])]
     return Table(title, header, list(zip(*columns, strict=True)))
 
 

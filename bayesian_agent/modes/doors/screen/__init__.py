@@ -11,7 +11,7 @@ from bayesian_agent.modes.doors.screen import calibration
 from bayesian_agent.modes.doors.screen.close_up import draw_close_up
 from bayesian_agent.modes.doors.screen.facts import facts_of
 from bayesian_agent.modes.doors.screen.frames import DoorsFrame, FrameMaker
-from bayesian_agent.modes.doors.screen.look import Setup, Shown, amount
+from bayesian_agent.modes.doors.screen.looks import Setup, Shown, amount
 from bayesian_agent.modes.doors.screen.view import draw
 from bayesian_agent.modes.doors.settings import LETTERS, SIDES, DoorsSettings
 from bayesian_agent.selectors import SelectorSettings

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.doors.report.measure import Trial, by_confidence, play
 from bayesian_agent.modes.doors.screen.frames import DoorsFrame, FrameMaker, last_frame
-from bayesian_agent.modes.doors.screen.look import Shown
+from bayesian_agent.modes.doors.screen.looks import Shown
 from bayesian_agent.study.workers import merged
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas

@@ -1,7 +1,7 @@
 """The two doors: how likely the agent thinks each, who opens which, and what is behind them."""
 
 from bayesian_agent.modes.doors.screen.frames import Pair
-from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, amount, whole
+from bayesian_agent.modes.doors.screen.looks import SIDE_COLOURS, Shown, amount, whole
 from bayesian_agent.modes.doors.settings import SIDES
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas

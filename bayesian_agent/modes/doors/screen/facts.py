@@ -2,7 +2,7 @@
 
 from bayesian_agent.modes.doors.screen.calibration import games_in, overall
 from bayesian_agent.modes.doors.screen.frames import AgentState, DoorsFrame
-from bayesian_agent.modes.doors.screen.look import Setup, Shown, amount, mean, percent, rate, share
+from bayesian_agent.modes.doors.screen.looks import Setup, Shown, amount, mean, percent, rate, share
 from bayesian_agent.modes.doors.screen.scoreboard import Entry, entries
 from bayesian_agent.modes.doors.screen.what_if import beliefs_from
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES

@@ -10,7 +10,7 @@ from bayesian_agent.modes.doors.model.agents import Bayesian, Memory, Rule, Stop
 from bayesian_agent.modes.doors.model.game import Game, Opening, Thought, Turn
 from bayesian_agent.modes.doors.model.student import StudentRule
 from bayesian_agent.modes.doors.model.world import Hint
-from bayesian_agent.modes.doors.screen.scores import Match, Result, Score
+from bayesian_agent.modes.doors.screen.scores import GameResult, Match, Score
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES, DoorsSettings
 from bayesian_agent.ui.show import Move, TakenBack
 
@@ -51,7 +51,7 @@ class Worth(NamedTuple):
     listen: float | None  # None when the hints have run out
 
 
-class Choice(NamedTuple):
+class Reason(NamedTuple):
     """Why an agent named its door."""
 
     scores: Pair | None
@@ -67,8 +67,8 @@ class AgentState(NamedTuple):
     working: Working | None = None  # of the last hint that it heard
     worth: Worth | None = None
     earlier_worth: Worth | None = None  # one hint ago
-    choice: Choice | None = None  # once it has stopped listening
-    result: Result | None = None  # once the doors are named
+    choice: Reason | None = None  # once it has stopped listening
+    result: GameResult | None = None  # once the doors are named
 
     @property
     def door(self) -> int | None:
@@ -87,7 +87,7 @@ class DoorsFrame:
     said_later: bytes = b""  # those after them, for the agents that listened on
     heard: tuple[Heard, ...] = ()  # the latest ones, in full
     first_sensor: int = 0
-    vote: Result | None = None
+    vote: GameResult | None = None
     taken_back: bool = False
     grades: tuple[Floats | None, ...] = ()  # each agent's `by_confidence`, for `calibration`
 
@@ -151,7 +151,7 @@ class FrameMaker:
         agents = tuple(a._replace(result=each) for a, each in zip(agents, results, strict=True))
         vote = None
         if move in SIDES:
-            vote = Result.of(settings, SIDES.index(move), frame.prize, len(frame.said))
+            vote = GameResult.of(settings, SIDES.index(move), frame.prize, len(frame.said))
         yield (frame := replace(frame, phase="pick", agents=agents, vote=vote))
         return frame
 
@@ -222,9 +222,9 @@ def _revealed(frame: DoorsFrame) -> DoorsFrame:
     return replace(frame, phase="reveal", scores=scores, match=match)
 
 
-def _result(settings: DoorsSettings, opening: Opening) -> Result:
+def _result(settings: DoorsSettings, opening: Opening) -> GameResult:
     hints = opening.hints if isinstance(opening.hints, int) else int(opening.hints[0])
-    return Result.of(settings, int(opening.door[0]), int(opening.prize[0]), hints)
+    return GameResult.of(settings, int(opening.door[0]), int(opening.prize[0]), hints)
 
 
 def _state(rule: Rule, memory: Memory, hints: int) -> AgentState:
@@ -253,11 +253,11 @@ def _after(before: AgentState, thought: Thought, hint: Hint, is_watched: bool) -
     return state
 
 
-def _choice(thought: Thought) -> Choice | None:
+def _choice(thought: Thought) -> Reason | None:
     if not (pick := thought.pick):
         return None
     scores = None if pick.scores is None else _pair(pick.scores)
-    return Choice(
+    return Reason(
         scores,
         verb=thought.rule.selector.verb if isinstance(thought.rule, Bayesian) else "",
         tied=scores is not None and abs(scores[LEFT] - scores[RIGHT]) <= thought.rule.tolerance,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bayesian_agent.modes.doors.model.agents import Stopping
 from bayesian_agent.modes.doors.model.stopping import thresholds
 from bayesian_agent.modes.doors.screen.frames import Heard
-from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, whole
+from bayesian_agent.modes.doors.screen.looks import SIDE_COLOURS, Shown, whole
 from bayesian_agent.modes.doors.settings import LEFT, LETTERS, RIGHT, SIDES
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.plot import Curve, Plot

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bayesian_agent.modes.doors.report.measure import Exact
 from bayesian_agent.modes.doors.screen.frames import AgentState
-from bayesian_agent.modes.doors.screen.look import SIDE_COLOURS, Shown, amount, leaning, mean, rate
+from bayesian_agent.modes.doors.screen.looks import SIDE_COLOURS, Shown, amount, leaning, mean, rate
 from bayesian_agent.modes.doors.screen.scores import Match, Score
 from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES
 from bayesian_agent.text import counted

@@ -8,7 +8,7 @@ from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.ui.history import History
 
 
-class Result(NamedTuple):
+class GameResult(NamedTuple):
     """How one game went for one player."""
 
     door: int
@@ -32,7 +32,7 @@ class Score:
     hints: int = 0
     regret: History = field(default_factory=lambda: History().then(0))
 
-    def after(self, result: Result) -> "Score":
+    def after(self, result: GameResult) -> "Score":
         return Score(
             self.games + 1,
             self.successes + result.won,
@@ -53,7 +53,7 @@ class Match(NamedTuple):
     def level(cls, agents: int) -> Self:
         return cls(Score(), (Score(),) * agents)
 
-    def after(self, vote: Result, results: Sequence[Result], taken_back: bool) -> "Match":
+    def after(self, vote: GameResult, results: Sequence[GameResult], taken_back: bool) -> "Match":
         agents = tuple(map(Score.after, self.agents, results))
         return Match(self.you.after(vote), agents, self.taken_back + taken_back)
 

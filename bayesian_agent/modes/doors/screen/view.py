@@ -1,9 +1,9 @@
 """Where each part goes. At 80x24 all of them fit; more room adds a chart and larger doors."""
 
-from bayesian_agent.modes.doors.screen import scoreboard, words
+from bayesian_agent.modes.doors.screen import scoreboard, story
 from bayesian_agent.modes.doors.screen.doors import draw_doors
 from bayesian_agent.modes.doors.screen.hints import draw_belief, draw_hints
-from bayesian_agent.modes.doors.screen.look import Shown
+from bayesian_agent.modes.doors.screen.looks import Shown
 from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.glyphs import shortened
 
@@ -25,8 +25,8 @@ def draw(canvas: Canvas, shown: Shown) -> None:
     chart_rows = (board_rows + 3) * has_chart
     door_rows = max(_LEAST_DOORS, min(spare - chart_rows, _MOST_DOORS if has_chart else spare))
 
-    canvas.line(0, 0, *words.question(setup.settings))
-    canvas.put(0, 1, shortened(words.rules(setup.settings), canvas.width))
+    canvas.line(0, 0, *story.question(setup.settings))
+    canvas.put(0, 1, shortened(story.rules(setup.settings), canvas.width))
     top = canvas.region(0, 2 + gap, height=door_rows)
     doors_width = min(2 * min(door_rows, _MOST_DOORS) + 11, max(27, canvas.width // 3))
     draw_doors(top.region(0, 0, doors_width), shown)
@@ -37,8 +37,8 @@ def draw(canvas: Canvas, shown: Shown) -> None:
         scoreboard.draw_regret(under_hints, shown)
 
     y = 2 + door_rows + 2 * gap
-    canvas.put(0, y, shortened(words.caption(shown), canvas.width), "bold")
-    canvas.line(0, y + 1, *words.worths(shown))
+    canvas.put(0, y, shortened(story.caption(shown), canvas.width), "bold")
+    canvas.line(0, y + 1, *story.worths(shown))
     below = canvas.region(0, y + 2 + pays + gap)
     width = min(canvas.width, scoreboard.WIDTH if shown.truth else 84)
     scoreboard.draw_scoreboard(below.region(0, 0, width), shown)

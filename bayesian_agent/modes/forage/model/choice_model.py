@@ -16,10 +16,10 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints, keep_freed_memory
 from bayesian_agent.errors import UserError
-from bayesian_agent.modes.forage.model.highest import chance_of_highest
+from bayesian_agent.modes.forage.model.chance_of_highest import chance_of_highest
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
-from bayesian_agent.modes.forage.model.meals import meals_of
-from bayesian_agent.modes.forage.model.messages import Meals, Outcome
+from bayesian_agent.modes.forage.model.step import Meals, Outcome
+from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.observer import LAPSES, ChoiceModel, Choices, Column, Hypotheses, with_lapses
 from bayesian_agent.text import canonical, counted, listed

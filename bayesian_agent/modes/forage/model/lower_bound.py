@@ -4,7 +4,7 @@ In the long run regret is at least C ln t, where C sums gap / divergence over th
 food that is hard to tell from the best has a small divergence, and must be tried more often.
 """
 
-from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 

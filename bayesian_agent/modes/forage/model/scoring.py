@@ -5,7 +5,7 @@ import numpy as np
 from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.beliefs import Belief
 from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.terrain import regions_of
+from bayesian_agent.modes.forage.model.world.terrain import regions_of
 
 
 class Score:

@@ -10,17 +10,17 @@ from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Agent, Step, simulate
 from bayesian_agent.modes.forage.model.agent import Strategies
-from bayesian_agent.modes.forage.model.buffet import Buffet
-from bayesian_agent.modes.forage.model.food_draws import FoodDraws
-from bayesian_agent.modes.forage.model.foragers import Foragers
-from bayesian_agent.modes.forage.model.grid import Grid
+from bayesian_agent.modes.forage.model.agent.food_options import FoodDraws
+from bayesian_agent.modes.forage.model.agent.policies import OneSelector, Policy, certainty
+from bayesian_agent.modes.forage.model.agent.route_planner import Planner
+from bayesian_agent.modes.forage.model.agent.student import StudentPolicy
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
-from bayesian_agent.modes.forage.model.messages import Decision, Meals, Offer, Outcome
-from bayesian_agent.modes.forage.model.nature import Nature
-from bayesian_agent.modes.forage.model.planner import Planner
-from bayesian_agent.modes.forage.model.policies import OneSelector, Policy, certainty
-from bayesian_agent.modes.forage.model.student import StudentPolicy
+from bayesian_agent.modes.forage.model.step import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.world import World
+from bayesian_agent.modes.forage.model.world.buffet import Buffet
+from bayesian_agent.modes.forage.model.world.foragers import Foragers
+from bayesian_agent.modes.forage.model.world.grid import Grid
+from bayesian_agent.modes.forage.model.world.nature import Nature
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.selector_names import registered, selector_named
 from bayesian_agent.selectors import Greedy

@@ -17,7 +17,7 @@ from bayesian_agent.modes.forage.report.choices import MealLog
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.study.mode import Condition, Study
 from bayesian_agent.study.progress import advance
-from bayesian_agent.study.statistics import Curve, Tally
+from bayesian_agent.study.statistics import StepTally, Tally
 from bayesian_agent.study.workers import Job, Workers
 
 # Tallies by figure, under keys such as ("final", agent), ("curve", agent) and ("pair", a, b).
@@ -134,7 +134,7 @@ def _play(
     comparison: Comparison, steps: int, curve_steps: Sequence[int], took_part: dict[str, Bools]
 ) -> Measured:
     """Run every simulation to its end, and tally the curves on the way."""
-    curves: dict[str, dict[str, Curve]] = defaultdict(lambda: defaultdict(Curve))
+    curves: dict[str, dict[str, StepTally]] = defaultdict(lambda: defaultdict(StepTally))
     for stop in sorted({*curve_steps, *range(0, steps, _STEPS_BETWEEN_REPORTS), steps}):
         for simulation in comparison.simulations.values():
             simulation.advance_to(stop)

@@ -6,15 +6,15 @@ from itertools import count
 from typing import Any, get_args
 
 from bayesian_agent.errors import UserError
+from bayesian_agent.modes.forage.model.by_hand import Hand
 from bayesian_agent.modes.forage.model.comparison import Comparison
-from bayesian_agent.modes.forage.model.hand import Hand
 from bayesian_agent.modes.forage.model.simulation import Simulation, is_planner
-from bayesian_agent.modes.forage.model.terrain import MOVES, terrain_of
+from bayesian_agent.modes.forage.model.world.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.screen.close_up import CloseUp
 from bayesian_agent.modes.forage.screen.facts import facts_of
 from bayesian_agent.modes.forage.screen.frames import YOU, Follower, ForageFrame, Snapshot
 from bayesian_agent.modes.forage.screen.game_view import final_score
-from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Game, is_short_game
+from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Match, is_short_game
 from bayesian_agent.modes.forage.screen.view import View
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.mode import Study
@@ -72,7 +72,7 @@ class ForageShow(Show[ForageFrame]):
         if not self.in_rounds:
             yield from self._run(first, upcoming, None)
             return
-        game = Game()
+        game = Match()
         for number in range(ROUNDS):
             # Not the first run, in which the player may just have watched the agent.
             for frame in self._run(first + 1 + number, upcoming, replace(game, round=number)):
@@ -82,7 +82,7 @@ class ForageShow(Show[ForageFrame]):
             next(upcoming)  # the key that starts the next round
 
     def _run(
-        self, run: int, upcoming: Iterator[Move | None], game: Game | None
+        self, run: int, upcoming: Iterator[Move | None], game: Match | None
     ) -> Iterator[Frame[ForageFrame]]:
         settings = self.settings
         comparison = Comparison(settings, self.agents, self.condition.seed, range(run, run + 1))

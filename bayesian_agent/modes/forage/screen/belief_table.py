@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesian_agent.modes.forage.model.bayes_rule import cumulative
+from bayesian_agent.modes.forage.model.knowledge.bayes_rule import cumulative
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import (
     Look,

@@ -4,10 +4,9 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.beliefs import Belief, Conjugate
-from bayesian_agent.modes.forage.model import bayes_rule
-from bayesian_agent.modes.forage.model.families import FAMILIES
-from bayesian_agent.modes.forage.model.knowledge import InEnergy
-from bayesian_agent.modes.forage.model.meals import meals_of
+from bayesian_agent.modes.forage.model.knowledge import InEnergy, bayes_rule
+from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
+from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.screen.belief_table import page_of
 from bayesian_agent.modes.forage.screen.formula import worked
 from bayesian_agent.modes.forage.screen.frames import Learned, Snapshot

@@ -1,7 +1,7 @@
 """A frame's figures by name, for a lesson to quote. docs/lesson-files.md lists them."""
 
 from bayesian_agent.beliefs import Belief
-from bayesian_agent.modes.forage.model.bayes_rule import chance_of_best
+from bayesian_agent.modes.forage.model.knowledge.bayes_rule import chance_of_best
 from bayesian_agent.modes.forage.screen.formula import gain
 from bayesian_agent.modes.forage.screen.frames import ForageFrame, Snapshot
 from bayesian_agent.modes.forage.screen.looks import digits_of, signed

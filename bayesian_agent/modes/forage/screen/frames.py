@@ -8,12 +8,12 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
-from bayesian_agent.modes.forage.model.messages import Reason
-from bayesian_agent.modes.forage.model.policies import OneSelector, Policy
+from bayesian_agent.modes.forage.model.agent.policies import OneSelector, Policy
+from bayesian_agent.modes.forage.model.agent.student import StudentPolicy
 from bayesian_agent.modes.forage.model.scoring import covers
 from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation, is_oracle
-from bayesian_agent.modes.forage.model.student import StudentPolicy
-from bayesian_agent.modes.forage.screen.rounds import Game
+from bayesian_agent.modes.forage.model.step import Reason
+from bayesian_agent.modes.forage.screen.rounds import Match
 from bayesian_agent.ui.history import History
 
 YOU = "you"  # the name of a forager that is played by hand
@@ -92,7 +92,7 @@ class ForageFrame:
     # By figure ("energy", "regret", "population"), and then by agent.
     histories: dict[str, dict[str, History]]
     cursor: int  # the plate that a user playing without a grid is pointing at
-    game: Game | None = None  # where a short game is played by hand
+    game: Match | None = None  # where a short game is played by hand
 
 
 class Follower:

@@ -11,7 +11,7 @@ from bayesian_agent.modes.forage.screen.looks import (
     gain_colour,
     signed,
 )
-from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Game, Pick
+from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Match, Pull
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas, Span
@@ -22,7 +22,7 @@ from bayesian_agent.ui.widgets import bar, box, large_number, paragraph
 def draw_game(
     canvas: Canvas,
     frame: ForageFrame,
-    game: Game,
+    game: Match,
     settings: ForageSettings,
     looks: list[Look],
     truth: bool,
@@ -62,11 +62,11 @@ def draw_game(
         )
 
 
-def final_score(game: Game) -> str:
+def final_score(game: Match) -> str:
     return "Won in all: " + ", ".join(f"{name} {won:.0f}" for name, won in game.totals.items())
 
 
-def _prompt(game: Game, settings: ForageSettings) -> str:
+def _prompt(game: Match, settings: ForageSettings) -> str:
     if len(game.scores) == ROUNDS:
         place = 1 + sum(won > game.totals[YOU] for won in game.totals.values())
         offer = "Press k to keep this, or o to see how you learn."
@@ -77,7 +77,7 @@ def _prompt(game: Game, settings: ForageSettings) -> str:
     return "Press ← or →" if len(settings.kinds) == 2 else "Point with ↑ ↓, and press Enter"
 
 
-def _payouts(picks: list[Pick], kind: int, digits: int) -> list[Span]:
+def _payouts(picks: list[Pull], kind: int, digits: int) -> list[Span]:
     """What one arm has paid, oldest first. The latest pick stands out."""
     spans: list[Span] = []
     for pick in picks:
@@ -92,7 +92,7 @@ def _cards(
     looks: list[Look],
     payouts: list[list[Span]],
     notes: list[str],
-    latest: Pick | None,
+    latest: Pull | None,
     cursor: int,
     digits: int,
 ) -> None:
@@ -125,7 +125,7 @@ def _rows(
         canvas.put(0, len(shown), f"and {hidden} more", "dim")
 
 
-def _scoreboard(canvas: Canvas, game: Game, players: list[str], digits: int) -> None:
+def _scoreboard(canvas: Canvas, game: Match, players: list[str], digits: int) -> None:
     totals = game.totals
     names = min(max(map(width_of, totals)), 20) + 1
     canvas.put_right(names + 10, 0, f"round {len(game.scores)}", "dim")

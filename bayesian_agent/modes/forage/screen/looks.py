@@ -6,8 +6,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from bayesian_agent.modes.forage.model.meals import meals_of
-from bayesian_agent.modes.forage.model.truth import usual_size
+from bayesian_agent.modes.forage.model.world.meals import meals_of
+from bayesian_agent.modes.forage.model.world.truth import usual_size
 from bayesian_agent.modes.forage.screen.frames import YOU
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import COLOURS, Span

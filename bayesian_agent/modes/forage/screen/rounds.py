@@ -14,7 +14,7 @@ def is_short_game(settings: ForageSettings) -> bool:
     return alone and not settings.grid and settings.steps <= _MOST_STEPS
 
 
-class Pick(NamedTuple):
+class Pull(NamedTuple):
     """One choice made from the player's seat."""
 
     round: int  # from 0
@@ -25,9 +25,9 @@ class Pick(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Game:
+class Match:
     round: int = 0
-    picks: tuple[Pick, ...] = ()  # of every round so far
+    picks: tuple[Pull, ...] = ()  # of every round so far
     scores: tuple[dict[str, float], ...] = ()  # the rewards of each finished round, by player
 
     @property
@@ -41,6 +41,6 @@ class Game:
         totals = {name: sum(each[name] for each in self.scores) for name in names}
         return dict(sorted(totals.items(), key=lambda item: -item[1]))
 
-    def after(self, kind: int, reward: float, by_hand: bool, taken_back: bool) -> "Game":
-        pick = Pick(self.round, kind, reward, by_hand, taken_back)
+    def after(self, kind: int, reward: float, by_hand: bool, taken_back: bool) -> "Match":
+        pick = Pull(self.round, kind, reward, by_hand, taken_back)
         return replace(self, picks=(*self.picks, pick))

@@ -3,7 +3,7 @@
 import math
 
 from bayesian_agent.beliefs import Belief
-from bayesian_agent.modes.forage.model.messages import Option
+from bayesian_agent.modes.forage.model.step import Option
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, food_word, gain_colour, signed
 from bayesian_agent.modes.forage.settings import ForageSettings

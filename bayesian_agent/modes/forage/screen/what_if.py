@@ -3,9 +3,9 @@
 import numpy as np
 
 from bayesian_agent.beliefs import Conjugate, Normal
-from bayesian_agent.modes.forage.model import bayes_rule
-from bayesian_agent.modes.forage.model.families import FAMILIES
-from bayesian_agent.modes.forage.model.regions import closeness, posterior_in
+from bayesian_agent.modes.forage.model.knowledge import bayes_rule
+from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
+from bayesian_agent.modes.forage.model.knowledge.regions import closeness, posterior_in
 from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.settings import ForageSettings
 

@@ -13,7 +13,7 @@ from bayesian_agent.study.result import Drawing, Report
 
 
 def report(study: Study[RestaurantSettings]) -> Report:
-    def lead(each: measure.Analysis | measure.Simulation) -> str:
+    def lead(each: measure.Analysis | measure.SimulatedWalker) -> str:
         return f"{rows.label(each.condition)}: " if study.conditions[1:] else ""
 
     kind = study.request.rows

@@ -12,7 +12,7 @@ from matplotlib.figure import FigureBase
 from bayesian_agent.modes.restaurant.model.inference import Posterior
 from bayesian_agent.modes.restaurant.model.town import WALL, Closed, Town, Turn
 from bayesian_agent.modes.restaurant.report.findings import brief
-from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
+from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, SimulatedWalker
 from bayesian_agent.modes.restaurant.report.rows import steps
 from bayesian_agent.study import plots
 from bayesian_agent.text import cut
@@ -28,7 +28,7 @@ def draw(group: Sequence[Any], kind: str, figure: FigureBase) -> None:
     first = group[0]
     if isinstance(first, Recovery):
         true_values(group, figure)
-    elif isinstance(first, Simulation):
+    elif isinstance(first, SimulatedWalker):
         (swept_endings if first.condition.swept else likely_routes)(group, figure)
     elif first.condition.swept:
         swept_beliefs(group, figure)
@@ -103,7 +103,7 @@ def swept_beliefs(analyses: Sequence[Analysis], figure: FigureBase) -> None:
         axes.set(xlabel="", ylabel="")
 
 
-def likely_routes(simulations: Sequence[Simulation], figure: FigureBase) -> None:
+def likely_routes(simulations: Sequence[SimulatedWalker], figure: FigureBase) -> None:
     """A map for each walker, with its likeliest paths."""
     _title(figure, f"{simulations[0].condition.preset.name}: each walker's likeliest paths")
     tiles = figure.subfigures(1, len(simulations), squeeze=False)[0]
@@ -117,7 +117,7 @@ def likely_routes(simulations: Sequence[Simulation], figure: FigureBase) -> None
         tile.suptitle(each.walker.agent, fontsize=14)
 
 
-def swept_endings(simulations: Sequence[Simulation], figure: FigureBase) -> None:
+def swept_endings(simulations: Sequence[SimulatedWalker], figure: FigureBase) -> None:
     """Where each walker ends, against the first swept setting."""
     swept = list(simulations[0].condition.swept)
     _title(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bayesian_agent.modes.restaurant.model.inference import Posterior
-from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
+from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, SimulatedWalker
 from bayesian_agent.text import counted, listed, some, spelled
 
 NO_CHOICE = "No choice has been seen, so the posterior is the prior."
@@ -26,7 +26,7 @@ def analysis_finding(analysis: Analysis) -> str:
     return verdict(analysis.model.explanations(analysis.beliefs[-1])) + _about_discounting(analysis)
 
 
-def simulation_finding(simulation: Simulation) -> str:
+def simulation_finding(simulation: SimulatedWalker) -> str:
     place, chance = max(simulation.runs.endings.items(), key=lambda ending: ending[1])
     where = "on the street, out of time," if place is None else f"at {place}"
     stated = "above 0.999" if chance > 0.9995 else f"{chance:.3f}"  # never round up to certainty

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
-from bayesian_agent.modes.restaurant.agents import KnownWalker
 from bayesian_agent.modes.restaurant.model.inference import Model, Posterior, pooled, weigh
 from bayesian_agent.modes.restaurant.model.likelihood import Counts, Observation, on_a_day
 from bayesian_agent.modes.restaurant.model.planner import Traits
@@ -21,6 +20,7 @@ from bayesian_agent.modes.restaurant.model.walkers import (
     policy_for,
 )
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
+from bayesian_agent.modes.restaurant.settings.walker import KnownWalker
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Condition, Study
 from bayesian_agent.study.progress import advance
@@ -42,7 +42,7 @@ class Analysis(NamedTuple):
     beliefs: Sequence[Posterior]  # the prior, and the posterior after each stage
 
 
-class Runs(NamedTuple):
+class Walks(NamedTuple):
     """A walker's exact figures, and what some of its runs came to."""
 
     routes: Sequence[Route]
@@ -51,10 +51,10 @@ class Runs(NamedTuple):
     rows: list[Row]  # for --per-run and --per-step
 
 
-class Simulation(NamedTuple):
+class SimulatedWalker(NamedTuple):
     condition: Condition[RestaurantSettings]
     walker: KnownWalker
-    runs: Runs
+    runs: Walks
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def analyse(study: Study[RestaurantSettings]) -> list[Analysis]:
     ]
 
 
-def simulate(study: Study[RestaurantSettings]) -> list[Simulation]:
+def simulate(study: Study[RestaurantSettings]) -> list[SimulatedWalker]:
     kind, walkers = study.request.rows, _walkers(study)
     jobs = [
         Job(
@@ -118,7 +118,7 @@ def simulate(study: Study[RestaurantSettings]) -> list[Simulation]:
         for each, walker in walkers
     ]
     done = zip(walkers, study.workers.gather(jobs), strict=True)
-    return [Simulation(condition, walker, runs) for (condition, walker), runs in done]
+    return [SimulatedWalker(condition, walker, runs) for (condition, walker), runs in done]
 
 
 def recover(study: Study[RestaurantSettings]) -> list[Recovery]:
@@ -196,9 +196,9 @@ def _count(town: Town, traits: Traits, seed: int, runs: range) -> Counter[Turn]:
     return count_turns(policy_for(town, traits, advance), seed, runs)
 
 
-def _run(town: Town, traits: Traits, seed: int, kind: str, runs: range) -> Runs:
+def _run(town: Town, traits: Traits, seed: int, kind: str, runs: range) -> Walks:
     policy = policy_for(town, traits, advance)
-    found = Runs(policy.likely_routes, policy.endings, Counter(), [])
+    found = Walks(policy.likely_routes, policy.endings, Counter(), [])
     if kind == "per-step":
         found.rows.extend(_step(policy, runs[0], *turn) for turn in one_walk(policy, seed, runs[0]))
     elif kind == "per-run":

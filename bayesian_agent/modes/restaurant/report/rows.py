@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bayesian_agent.modes.restaurant.model.inference import Posterior
-from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
+from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, SimulatedWalker
 from bayesian_agent.study.mode import Condition
 from bayesian_agent.study.tables import Row
 
@@ -63,7 +63,7 @@ def overview(analysis: Analysis) -> Row:
     }
 
 
-def simulation_rows(simulation: Simulation, kind: str) -> list[Row]:
+def simulation_rows(simulation: SimulatedWalker, kind: str) -> list[Row]:
     condition, _, runs = simulation
     if kind != "summary":
         return runs.rows

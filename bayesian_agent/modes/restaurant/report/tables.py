@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bayesian_agent.modes.restaurant.model.town import WORDS
-from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, Simulation
+from bayesian_agent.modes.restaurant.report.measure import Analysis, Recovery, SimulatedWalker
 from bayesian_agent.modes.restaurant.report.rows import (
     belief_rows,
     label,
@@ -26,7 +26,7 @@ def analysis_tables(analyses: Sequence[Analysis], per_step: bool) -> Iterator[Ta
         yield Table(f"{label(each.condition)}, overall", ["figure", "value"], list(_overall(each)))
 
 
-def simulation_tables(simulations: Sequence[Simulation], kind: str) -> Iterator[Table]:
+def simulation_tables(simulations: Sequence[SimulatedWalker], kind: str) -> Iterator[Table]:
     first = simulations[0].condition
     if not first.swept:
         walkers = [each.walker for each in simulations if each.condition is first]

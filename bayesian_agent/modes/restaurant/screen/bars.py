@@ -3,7 +3,7 @@
 from bayesian_agent.modes.restaurant.model.inference import Model
 from bayesian_agent.modes.restaurant.report.findings import percent
 from bayesian_agent.modes.restaurant.screen.frames import Snapshot
-from bayesian_agent.modes.restaurant.screen.words import MEANINGS
+from bayesian_agent.modes.restaurant.screen.terms import MEANINGS
 from bayesian_agent.ui.canvas import Canvas
 
 _NAME_WIDTH = 11

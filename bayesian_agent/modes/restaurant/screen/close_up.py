@@ -9,8 +9,8 @@ from bayesian_agent.modes.restaurant.model.inference import Model, Posterior
 from bayesian_agent.modes.restaurant.report.findings import percent
 from bayesian_agent.modes.restaurant.screen.bars import draw_chance
 from bayesian_agent.modes.restaurant.screen.frames import Setup, Snapshot
+from bayesian_agent.modes.restaurant.screen.terms import answered, asked
 from bayesian_agent.modes.restaurant.screen.what_if import leaning
-from bayesian_agent.modes.restaurant.screen.words import answered, asked
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.glyphs import shortened, width_of

@@ -7,7 +7,7 @@ from bayesian_agent.modes.restaurant.model.town import WORDS
 from bayesian_agent.modes.restaurant.report.findings import NO_CHOICE, odds, percent, verdict
 from bayesian_agent.modes.restaurant.screen.frames import Setup, Snapshot
 from bayesian_agent.modes.restaurant.screen.story import worth
-from bayesian_agent.modes.restaurant.screen.words import answered
+from bayesian_agent.modes.restaurant.screen.terms import answered
 from bayesian_agent.text import listed
 from bayesian_agent.ui.show import fact_name
 

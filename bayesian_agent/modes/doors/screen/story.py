@@ -1,0 +1,145 @@
+"""The sentences: the question, the rules, and what has just happened."""
+
+from bayesian_agent.modes.doors.screen.frames import AgentState, Working, Worth
+from bayesian_agent.modes.doors.screen.looks import (
+    SIDE_COLOURS,
+    Shown,
+    amount,
+    mean,
+    percent,
+)
+from bayesian_agent.modes.doors.settings import LEFT, RIGHT, SIDES, DoorsSettings
+from bayesian_agent.text import counted, listed
+from bayesian_agent.ui.canvas import Span
+from bayesian_agent.ui.show import LEAST_WIDTH
+
+
+def question(settings: DoorsSettings) -> list[Span]:
+    asked = "Which door hides the prize?"
+    pays = f"Finding it pays +1, and missing it {amount(settings.other_reward)}."
+    if settings.safe_reward is not None:
+        asked = "Play safe, or gamble?"
+        pays = f"Left pays {amount(settings.safe_reward)}. Right pays +1 with the prize, else -1."
+    if settings.hint_cost is not None:
+        asked = "Open a door, or buy a hint?"
+    return [(asked, "bold"), f" {pays}"]
+
+
+def rules(settings: DoorsSettings) -> str:
+    qualities = [percent(quality) for quality in settings.qualities]
+    true = listed(qualities, "or") if len(qualities) <= 3 else "some"
+    costs = "" if settings.hint_cost is None else f"cost {settings.hint_cost:g}, and "
+    prize = []
+    if settings.prior_left != 0.5:
+        prize.append(f"starts on the left in {percent(settings.prior_left)} of games")
+    if settings.p_switch:
+        prize.append(f"may move after each ({percent(settings.p_switch)} chance)")
+    hints, story = f"Hints {costs}are true {true} of the time.", " and ".join(prize) or "stays put"
+    in_full = f"{hints} The prize {story}."
+    if prize and len(in_full) > LEAST_WIDTH - 2:
+        moves = f", moves {percent(settings.p_switch)}" * bool(settings.p_switch)
+        start = f"Prize starts left {percent(settings.prior_left)}"
+        return f"Hints {costs}are {true} true. {start}{moves}."
+    return in_full
+
+
+def caption(shown: Shown) -> str:
+    """What just happened, and why."""
+    frame, settings, watched = shown.frame, shown.setup.settings, shown.watched
+    name = shown.setup.names[shown.setup.focus or 0]
+    if frame.phase == "reveal":
+        return _reveal(shown, name)
+    if frame.phase == "pick":
+        return _why(name, watched, settings) if watched else "Each agent names a door."
+    working = None
+    if watched and not shown.hides_beliefs and watched.hints == len(frame.said):
+        working = watched.working
+    if frame.phase == "predict":
+        if working and 0 < working.p_switch <= 0.5:
+            return "The prize may have moved, so the belief slides back toward 50:50."
+        return "Time passes, and the prize may move."
+
+    who = "Each agent" if watched is None else name
+    news = (
+        f"The prize is hidden. {who} hears {counted(settings.signals, 'hint')}, then opens a door"
+    )
+    if settings.hint_cost is not None:
+        news = f"The prize is hidden. {who} may buy up to {counted(settings.signals, 'hint')}"
+    elif shown.by_hand:
+        news = f"The prize is hidden. You hear {counted(settings.signals, 'hint')}, then vote"
+    if frame.phase == "update":
+        news = f"Hint {len(frame.said)} says {SIDES[frame.said[-1]]}"
+    if shown.by_hand and len(frame.said) == settings.signals:
+        return f"{news}, and it is the last. Which door? Vote with ← or →."
+    if shown.by_hand and settings.hint_cost is not None:
+        news = news if frame.said else "No hints yet"
+        return f"{news}. Vote: ← opens left, → opens right, space buys a hint."
+    return f"{news}{_weight(working) if working else ''}."
+
+
+def worths(shown: Shown) -> list[Span]:
+    """Where hints cost. A class sees them one vote late, when it can no longer copy."""
+    if not (watched := shown.watched) or not watched.worth:
+        return []
+    worth: Worth | None = watched.worth
+    when = "Expected from here"
+    if shown.hides_beliefs:
+        is_past = watched.hints < len(shown.frame.said) or shown.frame.phase == "predict"
+        worth = watched.worth if is_past else watched.earlier_worth
+        when = "When it opened" if watched.choice and is_past else "At your last vote"
+    elif shown.frame.phase == "predict":
+        return []
+    elif shown.frame.has_picked or watched.hints < len(shown.frame.said):
+        when = f"After {counted(watched.hints, 'hint')}"
+    if not worth:
+        return []
+    choices = [
+        ("open left", worth.left, SIDE_COLOURS[LEFT]),
+        ("open right", worth.right, SIDE_COLOURS[RIGHT]),
+        *([] if worth.listen is None else [("buy a hint", worth.listen, "")]),
+    ]
+    best = max(value for _, value, _ in choices)
+    spans: list[Span] = [f"{when}:"]
+    for label, value, colour in choices:
+        spans += [" ", (f" {label} {mean(value)} ", colour + " bold reverse" * (value == best))]
+    return spans
+
+
+def _reveal(shown: Shown, name: str) -> str:
+    frame, text = shown.frame, f"The prize was on the {SIDES[shown.frame.prize]}."
+    if frame.vote:
+        text += f" You earn {amount(frame.vote.reward)}."
+        if frame.taken_back:
+            return f"{text} This vote was taken back."
+    elif shown.watched and (result := shown.watched.result):
+        text += f" {name} earns {amount(result.reward)}."
+    return text + " Press space to go on." * shown.by_hand
+
+
+def _weight(working: Working) -> str:
+    if not any(working.product):
+        return ". Its model calls that impossible, so it starts afresh"
+    weaker, stronger = sorted(working.likelihood)
+    side = SIDES[working.likelihood.index(stronger)]
+    if weaker < 1e-300:
+        return f", which can only happen if the prize is on the {side}"
+    if stronger / weaker < 1 + 1e-9:
+        return ", which is equally likely wherever the prize is"
+    return f", which is {stronger / weaker:.3g} times as likely if the prize is on the {side}"
+
+
+def _why(name: str, agent: AgentState, settings: DoorsSettings) -> str:
+    door, choice = agent.door or LEFT, agent.choice
+    opens = f"{name} opens {SIDES[door]}"
+    if settings.hint_cost is not None:
+        opens += f" after {counted(agent.hints, 'hint')}"
+    if choice and choice.explored:
+        return f"{opens}: this time it explores, and a coin decides."
+    if choice and choice.tied:
+        return f"{opens}: the doors tie, so a coin decides."
+    if not (choice and choice.scores):
+        return f"{opens}."
+    mine, other = choice.scores[door], choice.scores[1 - door]
+    if agent.votes:
+        return f"{opens}, by {mine:.0f} to {other:.0f}."
+    return f"{opens}: it {choice.verb} {mine:+z.3f} there, against {other:+z.3f}."

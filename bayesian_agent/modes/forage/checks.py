@@ -1,0 +1,107 @@
+"""Which settings cannot go together, and which are of no use without others."""
+
+from collections.abc import Collection, Iterator
+
+from bayesian_agent.errors import UserError
+from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES, by_food
+from bayesian_agent.modes.forage.model.simulation import Strategy, is_planner, world_of
+from bayesian_agent.modes.forage.model.world.meals import meals_of
+from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.wording import worded
+
+
+def refuse_conflicts(settings: ForageSettings, agents: Collection[Strategy]) -> None:
+    for applies, reason in _conflicts(settings, agents):
+        if applies:
+            raise UserError(reason)
+
+
+def _conflicts(s: ForageSettings, agents: Collection[Strategy]) -> Iterator[tuple[object, str]]:
+    """Pairs of a test and the reason to give if it holds."""
+    needed = FAMILIES[s.belief].meal
+    yield (
+        needed not in (None, s.meal),
+        f"belief={s.belief} can only learn from {needed} meals, and these are {s.meal}. "
+        + worded(f"Add --set meal={needed}, or use --belief normal."),
+    )
+    drawn = s.truth == "drawn"
+    yield (
+        s.chances and s.meal != "risky" and not drawn,
+        worded("chances needs meal=risky, as in --world coins."),
+    )
+    yield (
+        s.meal == "risky" and s.safe_energy - s.toxic_energy < 1e-6,
+        "safe_energy must be above toxic_energy.",
+    )
+    meals = meals_of(s)
+    yield (
+        drawn and s.meal == "count" and not meals.lowest <= s.truth_mean <= meals.highest,
+        f"with meal=count, truth_mean lies from {meals.lowest:g} to {meals.highest:g}.",
+    )
+    for food in s.kinds if s.chances is None and not drawn else ():
+        for key in food.own_prior:
+            yield (
+                key not in FAMILIES[s.belief].settings,
+                f"foods: '{food.name}' has a {key}, but belief={s.belief} has no use for it.",
+            )
+        yield (
+            not meals.lowest <= food.mean <= meals.highest,
+            f"foods: '{food.name}' has mean {food.mean:g}, but with meal={s.meal} a mean lies from "
+            f"{meals.lowest:g} to {meals.highest:g}. Change the food, or "
+            + ("safe_energy and toxic_energy." if s.meal == "risky" else "picking_cost."),
+        )
+    yield (
+        s.belief == "gamma" and by_food(s, "prior_mean").min() + s.picking_cost < 1e-6,
+        "belief=gamma must expect some berries: prior_mean must be above -picking_cost.",
+    )
+    yield s.contextual and s.context == "none", "contextual needs context=time or context=hunger."
+    yield (
+        s.breeding and s.pooling,
+        "breeding does not go with pooling: children inherit priors, and a tribe has just one.",
+    )
+    yield s.breeding and s.foragers > s.max_foragers, "foragers must not be above max_foragers."
+    yield s.breeding and not s.starvation, "breeding needs starvation, or nothing is selected."
+    yield (
+        any(map(is_planner, agents)) and s.must_eat,
+        "the planner chooses its own way, so it needs grid=true and may_decline=true.",
+    )
+    for name in ("walls", "relief", "spatial", "breeding") if not s.grid else ():
+        yield getattr(s, name), f"{name} needs a grid, and this world has none."
+
+
+def unused_settings(s: ForageSettings, agents: Collection[Strategy], live: bool) -> dict[str, str]:
+    """The settings that nothing reads, and why. On the `live` screen the agents can change."""
+    priors = {name for family in FAMILIES.values() for name in family.settings}
+    foreign = " ".join(priors - set(FAMILIES[s.belief].settings))
+    one_strategy = len(agents) == 1 and not live
+    drawn = s.truth == "drawn"
+    overridden = (name for name in priors if all(name in food.own_prior for food in s.kinds))
+    groups = [
+        (True, " ".join(overridden), "every food has its own"),
+        (True, foreign, f"belief={s.belief} has no use for it"),
+        (s.walls, "width height", "the map of walls sets the size"),
+        (s.chances, "foods", "chances replaces the foods"),
+        (drawn, "foods chances", "truth=drawn makes its own foods"),
+        (s.meal != "normal", "meal_sd", "it needs meal=normal"),
+        (s.meal == "risky", "truth_mean truth_sd", "a drawn coin's chance is uniform from 0 to 1"),
+        (not drawn, "arms truth_mean truth_sd meal_sd", "it needs truth=drawn"),
+        (s.meal != "risky", "safe_energy toxic_energy", "it needs meal=risky"),
+        (s.meal != "count", "picking_cost", "it needs meal=count"),
+        (not s.drift, "year_length", "it needs a drift above 0"),
+        (not s.spatial, "regions_across regions_down sharing", "it needs spatial=true"),
+        (s.context != "time", "day_length", "it needs context=time"),
+        (s.context != "hunger", "hungry_below", "it needs context=hunger"),
+        (s.seats == 1, "pooling", "it needs foragers above 1"),
+        (one_strategy, "mixed", "it needs more than one agent"),
+        (one_strategy or not s.mixed, "switch_rate", "it needs mixed=true and several agents"),
+        (
+            not s.breeding,
+            "breed_energy max_foragers mutation switch_rate",
+            "it needs breeding=true",
+        ),
+        (s.breeding, "regret", "no oracle can stand in for foragers that breed"),
+        (all(map(is_planner, agents)) and not live, "commit", "the planner replans at every step"),
+        (live, "runs", "the screen shows one run. Add --batch."),
+    ]
+    unused = {name: why for applies, names, why in groups if applies for name in names.split()}
+    return unused | world_of(s).unused_settings

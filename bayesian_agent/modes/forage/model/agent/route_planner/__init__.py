@@ -1,0 +1,142 @@
+"""The planner: our best forager. It knows the rules, its beliefs, and only what it has seen.
+
+Each step it scores the cells beside it, and moves to the best. A cell's score is the best route
+from there through the foods it remembers, plus the pull of ground that it has not seen lately.
+"""
+
+import math
+
+import numpy as np
+
+from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.beliefs.categorical import total
+from bayesian_agent.choice import NOTHING, argmax
+from bayesian_agent.draws import Draws
+from bayesian_agent.modes.forage.model.agent.policies import Opinion, Policy
+from bayesian_agent.modes.forage.model.agent.route_planner.memory import Memory
+from bayesian_agent.modes.forage.model.agent.route_planner.routes import Routes, best_few
+from bayesian_agent.modes.forage.model.step import (
+    Decision,
+    Offer,
+    Option,
+    Outcome,
+    Reason,
+    Status,
+)
+from bayesian_agent.modes.forage.model.world.terrain import terrain_of
+from bayesian_agent.modes.forage.settings import ForageSettings
+
+# These were tuned on seeds 1, 42 and 100 to 113, mostly in `meadow`.
+FOODS_PLANNED = 5
+IMPATIENCE = 1.1  # a food loses e to this power over a walk as long as the gap between foods
+CURIOSITY = 2.0  # the weight of unseen ground against food that it knows of
+HUNGRY_HOPE, FED_HOPE = 0.15, 1.2  # standard deviations added to the mean
+FED = 4  # it is fully fed at this many times its starting energy
+WINDING_DOWN = 0.4  # hope shrinks as this power of the share of the run that is left
+APPETITE = 0.2  # about how many foods it eats in a step
+CLEARING = 2.0  # what room for a new food is worth, in typical foods
+
+
+class Planner(Policy):
+    def __init__(self, settings: ForageSettings, opinion: Opinion, bodies: int) -> None:
+        self.settings, self.opinion, self.terrain = settings, opinion, terrain_of(settings)
+        self.bodies = np.arange(bodies)
+        self.memory = Memory(self.terrain, settings.sight, bodies)
+        self.full_board = max(min(settings.max_foods, self.terrain.size), 1)
+        self.impatience = IMPATIENCE * math.sqrt(self.full_board / self.terrain.size)
+        # Where little spoils, bad food fills the board, and eating any makes room for more.
+        turnover = settings.spoil_rate * self.full_board
+        self.clogging = (
+            CLEARING * max(1 - turnover / APPETITE, 0) * (settings.spawn_rate > turnover)
+        )
+        self._every_kind = np.divmod(np.arange(len(settings.kinds) * bodies), bodies)
+
+    def decide(self, offer: Offer, draws: Draws) -> Decision:
+        status, terrain = offer.status, self.terrain
+        known, age = self.memory.recall(offer)
+        typical = self._typical(status)
+        value = self._value(known) + self.clogging * typical.take(known.body)
+        value *= (1 - self.settings.spoil_rate) ** age
+        worth_of = np.append(value, 0)  # so that NOTHING is worth nothing
+
+        appeal = value / (1 + self.impatience * known.distance) ** 2
+        appeal *= 1 + 1e-9 * draws[known.body].split(known.cell).uniform("tie")
+        few = best_few(appeal, known.body, len(self.bodies), FOODS_PLANNED)
+        stops = np.where(few != NOTHING, np.append(known.cell, 0)[few], status.cell)
+        routes = Routes.through(
+            worth_of[few].astype(np.float32), self._discount(stops[:, None], stops)
+        )
+
+        # The four neighbours, and staying put, which is only for eating what lies underfoot.
+        moves = np.vstack([terrain.beside[:, status.cell], status.cell])
+        allowed = moves >= 0
+        moves = np.where(allowed, moves, status.cell)
+        lying = _lying_at(moves, offer)
+        bite = worth_of[lying]
+        allowed[-1] = (bite[-1] > 0) | ~allowed[:-1].any(axis=0)
+
+        onward = self._discount(moves, stops[:, None]) * routes.worth[:, None]
+        score = onward.max(axis=0) + typical * self._unseen_foods(status, moves)
+        if self.settings.eat_on_contact:
+            score += np.minimum(bite, 0)
+        move = argmax(np.where(allowed, score, -np.inf), draws).option
+
+        def reason(body: int) -> Reason:
+            first = int(onward[:, move[body], body].argmax())
+            route = few[routes.starting_at(first, body), body]
+            columns = (known.kind, known.cell, known.distance, value, value)
+            options = list(
+                map(Option, *(each[route[route != NOTHING]].tolist() for each in columns))
+            )
+            return Reason(options[0] if options else None, options[1:], planned=True)
+
+        entry = np.where(bite > 0, lying, NOTHING)[move, self.bodies]
+        return Decision(entry, False, reason, step=moves[move, self.bodies])
+
+    def learn(self, outcome: Outcome) -> None:
+        if outcome.births:
+            self.memory.wipe(outcome.births.body)
+
+    def _value(self, foods: Offer) -> Floats:
+        """The mean, plus a hope that shrinks when it is hungry or time is running out."""
+        settings, status = self.settings, foods.status
+        fed = np.clip(status.energy / (FED * settings.energy), 0, 1)
+        time_left = (1 - status.tick / settings.steps) ** WINDING_DOWN
+        hope = (HUNGRY_HOPE + (FED_HOPE - HUNGRY_HOPE) * fed) * time_left
+        belief = self.opinion(foods)
+        # The cap keeps even an absurd prior within the single precision that routes use.
+        return np.minimum(belief.mean + hope.take(foods.body) * belief.sd, 1e30)
+
+    def _discount(self, origin: Ints, goal: Ints, share: float = 1) -> Floats:
+        steps = self.terrain.distance(origin, goal).astype(np.float32)
+        return np.exp(steps * np.float32(-self.impatience * share))
+
+    def _typical(self, status: Status) -> Floats:
+        """What each body expects of a food that it has yet to see, and is free to pass by."""
+        kind, body = self._every_kind
+        values = self._value(Offer(status, body, kind, status.cell.take(body), np.zeros(1, int)))
+        return total(np.maximum(values, 0).reshape(-1, len(self.bodies))) / len(self.settings.kinds)
+
+    def _unseen_foods(self, status: Status, moves: Ints) -> Floats:
+        """How many may have grown at the best lookout since it was seen, discounted by distance.
+
+        A sum over lookouts would have peaks between them, on which the planner would stick.
+        """
+        settings, lookouts = self.settings, self.memory.lookouts
+        growth = max(settings.spawn_rate / self.full_board, 1e-6)
+        regrown = -np.expm1(self.memory.steps_unseen(status.tick) * np.float32(-growth))
+        in_view = 2 * settings.sight * (settings.sight + 1) + 1
+        foods_each = self.full_board * min(1 / len(lookouts), in_view / self.terrain.size)
+        # If the next lookout were discounted to nothing, it would never leave the last one.
+        gentler = min(1, 1 / (self.impatience * self.memory.spacing))
+        nearness = self._discount(moves, lookouts[:, None, None], gentler)
+        return CURIOSITY * foods_each * (nearness * regrown[:, None]).max(axis=0)
+
+
+def _lying_at(moves: Ints, offer: Offer) -> Ints:
+    """The entry of the visible food on each of these cells, or NOTHING."""
+    lying = np.full(moves.shape, NOTHING)
+    near = (offer.distance <= 1).nonzero()[0]
+    move, which = (moves[:, offer.body[near]] == offer.cell[near]).nonzero()
+    lying[move, offer.body[near[which]]] = near[which]
+    return lying

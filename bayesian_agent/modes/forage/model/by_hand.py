@@ -1,0 +1,39 @@
+"""Playing by hand: the user moves the first forager, and its own agent does when they do not."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesian_agent.choice import NOTHING
+from bayesian_agent.draws import Draws
+from bayesian_agent.modes.forage.model.knowledge import Update
+from bayesian_agent.modes.forage.model.simulation import Simulation
+from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
+
+
+class Hand:
+    """The agent of one run. It eats what it steps on, and learns as any other does."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.cell: int | None = None
+        simulation.drive(self)
+
+    def send_to(self, cell: int | None) -> None:
+        """Where to go at the next step: a neighbouring cell, or without a grid a plate."""
+        self.cell = cell
+        if cell is not None:
+            self.simulation.world.give_up_target(0)
+
+    def decide(self, offer: Offer, draws: Draws) -> Decision:
+        decision = self.simulation.agent.decide(offer, draws)
+        if self.cell is None:
+            return decision
+        there = ((offer.body == 0) & (offer.cell == self.cell)).nonzero()[0]
+        entry = decision.entry.copy()
+        step = np.full(len(draws), NOTHING) if decision.step is None else decision.step.copy()
+        entry[0], step[0] = there[0] if len(there) else NOTHING, self.cell
+        return replace(decision, entry=entry, step=step)
+
+    def learn(self, outcome: Outcome) -> list[Update]:
+        return self.simulation.agent.learn(outcome)

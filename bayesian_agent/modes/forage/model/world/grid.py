@@ -1,0 +1,102 @@
+"""The world with a grid. In each step a forager sees, decides, moves, eats and pays; then food
+spoils and grows. `observe` and `act` are that step, and the methods below them are its parts.
+"""
+
+import numpy as np
+
+from bayesian_agent.arrays import Bools, Ints
+from bayesian_agent.choice import NOTHING, lottery
+from bayesian_agent.draws import Draws
+from bayesian_agent.modes.forage.model.step import Decision, Meals, Offer, Outcome
+from bayesian_agent.modes.forage.model.world import World
+from bayesian_agent.modes.forage.model.world.board import Board
+from bayesian_agent.modes.forage.model.world.foragers import Foragers
+from bayesian_agent.modes.forage.model.world.nature import Nature
+
+
+class Grid(World):
+    goal, needs_oracle = "final_energy", True
+
+    def __init__(self, nature: Nature, foragers: Foragers, draws: Draws) -> None:
+        super().__init__(nature, foragers, draws)
+        self.board = Board(self.settings, self.terrain, draws[: self.runs])
+        self.target = np.full(len(draws), NOTHING)  # the food that each body is walking to
+
+    def observe(self, draws: Draws) -> Offer:
+        """A forager that has no target looks about."""
+        deciding = self.foragers.alive & (self.target == NOTHING)
+        self._status = self.foragers.status(deciding, self.nature)
+        self._in_sight, body, cell, distance = self.board.in_sight(self.foragers.cell, deciding)
+        return Offer(self._status, body, self.board.kind_of(self._in_sight), cell, distance)
+
+    def act(self, decision: Decision, draws: Draws) -> Outcome:
+        foragers, board, alive = self.foragers, self.board, self.foragers.alive
+        hunters = self._take_aim(decision)
+        arrived = self._move(hunters, decision, draws)
+        meals = self._eat(arrived, draws)
+        foragers.pay(self.settings.step_cost)
+        board.spoil(draws.tick)
+        self._drop_lost_targets(hunters, keeps_target=foragers.alive & decision.commits)
+        board.grow(draws[: self.runs], self._inhabited(alive))
+        births = foragers.breed(draws) if self.settings.breeding else None
+        return Outcome(alive, meals, births)
+
+    def _take_aim(self, decision: Decision) -> Ints:
+        """Each chosen food becomes a target. Returns the hunters: all bodies that have one."""
+        choosers = (decision.entry != NOTHING).nonzero()[0]
+        self.target[choosers] = self._in_sight[decision.entry[choosers]]
+        return (self.target != NOTHING).nonzero()[0]
+
+    def _move(self, hunters: Ints, decision: Decision, draws: Draws) -> Ints:
+        """Hunters step toward their food, and the rest at random. Returns those who got there."""
+        here, goal = self.foragers.cell, self.board.cell.take(self.target[hunters])
+        there = self.terrain.stroll(here, draws)
+        if len(hunters):
+            there[hunters] = self.terrain.toward(here[hunters], goal)
+        if decision.step is not None:
+            there = np.where(decision.step != NOTHING, decision.step, there)
+        self.foragers.cell = np.where(self.foragers.alive, there, here)
+        return hunters[there[hunters] == goal]
+
+    def _eat(self, arrived: Ints, draws: Draws) -> Meals | None:
+        eaters, food = self._at_food(arrived)
+        if not len(eaters):
+            return None
+        if self.settings.seats > 1:  # where several reach one food, one of them wins it
+            foods, contest = np.unique(food, return_inverse=True)
+            won = lottery(contest, draws[eaters].rekeyed("contest"), len(foods))
+            eaters, food = eaters[won], food[won]
+        self.board.remove(food)
+        kind, cell = self.board.kind_of(food), self.foragers.cell[eaters]
+        meals, _ = self.nature.serve(eaters, kind, cell, self._status.context, draws)
+        self.foragers.eat(eaters, meals.energy)
+        return meals
+
+    def _at_food(self, arrived: Ints) -> tuple[Ints, Ints]:
+        """Who is about to eat, and what."""
+        if not self.settings.eat_on_contact:
+            return arrived, self.target[arrived]
+        underfoot = self.board.food_at(self.foragers.cell)
+        eaters = (self.foragers.alive & (underfoot != NOTHING)).nonzero()[0]
+        return eaters, underfoot[eaters]
+
+    def _drop_lost_targets(self, hunters: Ints, keeps_target: Bools) -> None:
+        still_there = self.board.still_holds(self.target[hunters])
+        goes_on = still_there & keeps_target[hunters]
+        self.target[hunters[~goes_on]] = NOTHING
+
+    def _inhabited(self, alive: Bools) -> Bools:
+        """Which runs have anyone alive."""
+        by_seat = alive.reshape(-1, self.runs)
+        return np.asarray(by_seat.any(axis=0)) if len(by_seat) > 1 else alive
+
+    def foods(self) -> list[tuple[int, int]]:
+        cells, kinds = (each[self.board.present] for each in (self.board.cell, self.board.kind))
+        return list(zip(cells.tolist(), kinds.tolist(), strict=True))
+
+    def target_of(self, body: int) -> int | None:
+        food = self.target[body]
+        return None if food == NOTHING else int(self.board.cell.flat[food])
+
+    def give_up_target(self, body: int) -> None:
+        self.target[body] = NOTHING

@@ -1,0 +1,30 @@
+"""How a student's turn ended."""
+
+from typing import Literal, NamedTuple
+
+from bayesian_agent.study.mode import Marks
+
+Status = Literal[
+    "ok",
+    "unreadable",
+    "no agent",
+    "syntax error",
+    "error",
+    "exit",
+    "crash",
+    "timeout",
+    "out of memory",
+]
+
+
+class Attempt(NamedTuple):
+    status: Status
+    message: str = ""
+    marks: Marks | None = None
+
+
+class Ungradable(Exception):
+    """A fault in one student's files, which costs only that student."""
+
+    def __init__(self, status: Status, message: str) -> None:
+        self.attempt = Attempt(status, message)
