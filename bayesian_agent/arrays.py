@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+NOTHING = -1  # in an array of indices
 
 
 def last_true(flags: Bools) -> Ints:

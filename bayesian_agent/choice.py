@@ -1,13 +1,13 @@
-"""From scores to a choice, for many runs at once: take the best, and share ties out fairly."""
+"""From scores to a choice, for many runs at once: take the best, or now and then explore."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints, last_true
+from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.draws import Draws
+from bayesian_agent.ties import any_listed, any_of
 
-NOTHING = -1
 Epsilon = float | Floats  # the chance of exploring: one for all runs, or one for each
 
 
@@ -27,11 +27,10 @@ def argmax(
     With probability `epsilon` it is any option instead, but never one worth -inf, which is not on
     offer. Options within `tolerance` of the best tie with it.
     """
-    best = np.maximum.reduce(worth, initial=-np.inf)
-    least, explored = _least_accepted(
-        best - tolerance if tolerance else best, draws, epsilon, floor
-    )
-    return Choice(_any_of(worth >= least, draws), explored)
+    best = np.maximum.reduce(worth, initial=-np.inf)  # worth.max(axis=0), with less overhead
+    threshold, explored = _threshold(best - tolerance if tolerance else best, draws, epsilon, floor)
+    candidates = worth >= threshold
+    return Choice(any_of(candidates, draws), explored)
 
 
 def argmax_listed(
@@ -43,17 +42,9 @@ def argmax_listed(
     """
     best = np.full(len(draws), -np.inf)
     np.maximum.at(best, run, worth)
-    least, explored = _least_accepted(best, draws, epsilon, floor)
-    tied = (worth >= least.take(run)).nonzero()[0]
-    their_run = run.take(tied)
-    entry = np.full(len(draws), NOTHING)
-    entry[their_run] = tied
-    rivals = tied[np.bincount(their_run).take(their_run) > 1]
-    if len(rivals):
-        tickets = draws[run[rivals]].split(option[rivals])
-        winners = rivals[lottery(run[rivals], tickets, len(draws))]
-        entry[run[winners]] = winners
-    return Choice(entry, explored)
+    threshold, explored = _threshold(best, draws, epsilon, floor)
+    candidates = (worth >= threshold.take(run)).nonzero()[0]
+    return Choice(any_listed(candidates, run, option, draws), explored)
 
 
 def argmax_chances(worth: Floats, tolerance: float = 0) -> Floats:
@@ -62,42 +53,11 @@ def argmax_chances(worth: Floats, tolerance: float = 0) -> Floats:
     return best / best.sum(axis=0)
 
 
-def lottery(group: Ints, draws: Draws, groups: int) -> Bools:
-    """Which entries win, when each draws a ticket and the highest in each group does."""
-    if len(group) < 2:
-        return np.ones(len(group), bool)
-    return is_highest(draws.uniform("lottery"), group, groups)
-
-
-def is_highest(values: Floats, group: Ints, groups: int) -> Bools:
-    """Which of these positive values are the highest of their group."""
-    highest = np.zeros(groups)
-    np.maximum.at(highest, group, values)
-    return values == highest.take(group)
-
-
-def _least_accepted(
-    best: Floats, draws: Draws, epsilon: Epsilon, floor: float
-) -> tuple[Floats, Bools]:
-    """What a candidate must be worth in each run. Exploring lowers it to just above -inf."""
-    lowest = float(np.finfo(best.dtype).min)
-    least = np.maximum(best, max(floor, lowest))
+def _threshold(best: Floats, draws: Draws, epsilon: Epsilon, floor: float) -> tuple[Floats, Bools]:
+    """What a candidate must be worth in each run: the best, or anything if the run explores."""
+    anything = float(np.finfo(best.dtype).min)  # still above -inf
+    threshold = np.maximum(best, max(floor, anything))
     if not isinstance(epsilon, np.ndarray) and not epsilon:
-        return least, np.zeros(len(least), bool)
+        return threshold, np.zeros(len(best), bool)
     explored = draws.uniform("explore") < epsilon
-    return np.where(explored, lowest, least), explored
-
-
-def _any_of(candidates: Bools, draws: Draws) -> Ints:
-    """One of each run's candidates, all equally likely, or NOTHING where there is none."""
-    last = last_true(candidates)
-    option = np.subtract(last, 1, dtype=np.intp)
-    if np.count_nonzero(candidates) > np.count_nonzero(last):
-        count = candidates.view(np.uint8).sum(axis=0, dtype=last.dtype)
-        tied = (count > 1).nonzero()[0]
-        # List the tied runs' candidates run by run, and take a random one from each stretch.
-        ties = count[tied].astype(np.intp)
-        everyone = candidates.T.take(tied, axis=0).ravel().nonzero()[0]
-        picked = ties.cumsum() - 1 - draws[tied].below(ties, "tie")
-        option[tied] = everyone[picked] - len(candidates) * np.arange(len(tied))
-    return option
+    return np.where(explored, anything, threshold), explored

@@ -3,12 +3,33 @@
 Every array has a run axis. A batch is thousands of runs of this loop, and the screen is one.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from bayesian_agent.arrays import keep_freed_memory
 from bayesian_agent.draws import Draws
+
+
+def simulate(
+    environment: Environment[Seen, Decided, Happened],
+    agent: Agent[Seen, Decided, Happened, Learned],
+    draws: Draws,
+) -> Iterator[Step[Seen, Decided, Happened, Learned]]:
+    """Step until every run is over. Ticks count from 1; tick 0 is for setting the world up."""
+    keep_freed_memory()
+    tick = 0
+    while not environment.finished:
+        tick += 1
+        now = draws.at(tick)
+        observation = environment.observe(now)
+        decision = agent.decide(observation, now)
+        outcome = environment.act(decision, now)
+        lesson = agent.learn(outcome)
+        yield Step(tick, observation, decision, outcome, lesson)
+
 
 Seen = TypeVar("Seen")
 Decided = TypeVar("Decided")
@@ -52,21 +73,3 @@ class Step(Generic[Seen, Decided, Happened, Learned]):
     decision: Decided
     outcome: Happened
     lesson: Learned
-
-
-def simulate(
-    environment: Environment[Seen, Decided, Happened],
-    agent: Agent[Seen, Decided, Happened, Learned],
-    draws: Draws,
-) -> Iterator[Step[Seen, Decided, Happened, Learned]]:
-    """Step until every run is over. Ticks count from 1; tick 0 is for setting the world up."""
-    keep_freed_memory()
-    tick = 0
-    while not environment.finished:
-        tick += 1
-        now = draws.at(tick)
-        observation = environment.observe(now)
-        decision = agent.decide(observation, now)
-        outcome = environment.act(decision, now)
-        lesson = agent.learn(outcome)
-        yield Step(tick, observation, decision, outcome, lesson)

@@ -36,7 +36,7 @@ class Thompson(Selector):
     separable = True
 
     def score(self, options: Options, draws: Draws) -> Floats:
-        return options.draw(draws)
+        return options.draw(draws)  # `draws` is the source of randomness, as an `rng` would be
 
     def chances(self, options: Options, tolerance: float = 0) -> Floats | None:
         """It takes each option as often as that option is the best."""

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from bayesian_agent.draws import FEW_SOURCES, Draws
+from bayesian_agent.draws import Draws
+from bayesian_agent.draws.ahead import FEW_SOURCES, drawn_ahead
 
 N = 100_000
 RARE = 1e-4
@@ -88,7 +89,7 @@ def test_a_run_draws_the_same_alone_and_among_many(seed, run, tick):
 @given(st.integers(1, 400) | st.just(FEW_SOURCES + 1), st.lists(st.integers(0, 1000), max_size=4))
 def test_drawing_ahead_changes_no_number(runs, ticks):
     plain = RUNS[:runs]
-    ahead = plain.ahead()
+    ahead = drawn_ahead(plain)
     for tick in ticks:
         assert (ahead.at(tick).normal("x") == plain.at(tick).normal("x")).all()
         for which in (slice(None), np.arange(runs)[::-3]):
@@ -101,5 +102,5 @@ def test_drawing_ahead_changes_no_number(runs, ticks):
 @pytest.mark.parametrize("shape", [1e-6, 0.5, 3, 100, 1e9])
 def test_the_squeeze_accepts_nothing_that_the_full_test_rejects(shape, monkeypatch):
     squeezed = RUNS.log_gamma(np.array(shape), "x")
-    monkeypatch.setattr("bayesian_agent.draws._SQUEEZE", np.inf)
+    monkeypatch.setattr("bayesian_agent.draws.formulas._SQUEEZE", np.inf)
     assert (RUNS.log_gamma(np.array(shape), "x") == squeezed).all()

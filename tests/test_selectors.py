@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
 
+from bayesian_agent.arrays import NOTHING
 from bayesian_agent.beliefs import Normal
-from bayesian_agent.choice import NOTHING, argmax, argmax_listed
+from bayesian_agent.choice import argmax, argmax_listed
 from bayesian_agent.draws import Draws
 from bayesian_agent.errors import UserError
 from bayesian_agent.selectors import (

@@ -26,17 +26,17 @@ class Normal(Conjugate):
     not_negative = ("variance", "noise_variance")
 
     def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> "Normal":
-        """Precisions add, and the mean moves by the observation's share of the total.
+        """The mean moves toward the observation: the further, the less sure the belief was.
 
-        At the usual weight of 1, gain = variance / (variance + noise), and the new variance is
-        gain * noise.
+        `weight` is 1 unless an observation counts as several, or as part of one.
         """
-        noise, weighted = self.noise_variance + _TINY, weight * self.variance
-        total = weighted + noise
-        gain = weighted / total
-        # Not (1 - gain) * variance, which rounds to 0 under a huge prior.
+        noise, doubt = self.noise_variance + _TINY, weight * self.variance
+        total = doubt + noise
+        gain = doubt / total
+        mean = self.mean + gain * (observed - self.mean)
+        # This is (1 - gain) * variance, in a form that a huge prior cannot round to 0.
         variance = self.variance * (noise / total)
-        return Normal(self.mean + gain * (observed - self.mean), variance, self.noise_variance)
+        return Normal(mean, variance, self.noise_variance)
 
     def forget(self, prior: Self, share: float | Floats) -> "Normal":
         """Precision is what adds up, so that is what fades; the mean follows its weights."""
@@ -50,7 +50,8 @@ class Normal(Conjugate):
         return np.sqrt(self.variance)
 
     def sample(self, draws: Draws) -> Floats:
-        return self.mean + self.sd * draws.normal("belief").astype(float)
+        """What `draw` returns: one plausible mean."""
+        return self.mean + self.sd * draws.normal(purpose="belief").astype(float)
 
     def quantile(self, probability: float | Floats) -> Floats:
         return self.mean + self.sd * _standard_quantile(probability)

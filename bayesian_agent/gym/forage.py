@@ -7,11 +7,12 @@ import numpy as np
 from gymnasium import spaces
 
 from bayesian_agent.api import Agents, agents_from
-from bayesian_agent.choice import NOTHING
+from bayesian_agent.arrays import NOTHING
 from bayesian_agent.errors import UserError
 from bayesian_agent.gym.episodes import Episodes, Info, Observation, Transition
+from bayesian_agent.modes.forage.model.by_hand import steered
 from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.step import Decision, Outcome, Reason
+from bayesian_agent.modes.forage.model.step import Decision, Outcome
 from bayesian_agent.modes.forage.model.world.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.request import Request
@@ -78,27 +79,14 @@ class ForageEnv(Episodes[ForageSettings]):
 
     def _decision(self, action: int) -> Decision:
         """What the others decide, with the action in the first seat."""
-        offer, seats = self._offer, self.settings.seats
-        if seats > 1:
+        offer, decision = self._offer, Decision(np.full(1, NOTHING), commits=False)
+        if self.settings.seats > 1:
             decision = self._simulation.agent.decide(offer, self._now)
-        else:
-            decision = Decision(np.full(1, NOTHING), False, lambda _: Reason(None, []))
         if not self.settings.grid:
-            eats, cell = True, action  # each food has a plate, which stands in for a cell
-        else:
-            eats, cell = action >= EAT, self._cell_after(action % EAT)
-            if decision.step is None:
-                decision.step = np.full(seats, NOTHING)
-            decision.step[_ME] = cell
-        there = ((offer.body == _ME) & (offer.cell == cell)).nonzero()[0]
-        decision.entry[_ME] = there[0] if eats and len(there) else NOTHING
-        return decision
-
-    def _cell_after(self, move: int) -> int:
-        """A step into a wall leaves it where it is."""
-        here = self._simulation.foragers.cell[_ME]
-        there = self._terrain.beside[move, here] if move < len(MOVES) else here
-        return int(there if there >= 0 else here)
+            return steered(decision, offer, action)
+        here = int(offer.status.cell[_ME])
+        there = self._terrain.after(here, ACTIONS[action % EAT])
+        return steered(decision, offer, here if there == NOTHING else there, eats=action >= EAT)
 
     def _what_happened(self, outcome: Outcome) -> Info:
         info: Info = {"food": NOTHING, "meal": 0.0}

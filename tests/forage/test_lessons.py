@@ -85,7 +85,7 @@ def test_where_nothing_spoils_the_oracles_grid_fills_with_bad_food():
     def share_bad(agent):
         simulation = simulation_of("meadow", (agent,), runs=50, spoil_rate=0, starvation=False)
         simulation.advance_to(1000)
-        board, means = simulation.world.board, simulation.nature.truth.means[:, 0]
+        board, means = simulation.world.board, simulation.truth.means[:, 0]
         return (means[board.kind[board.present]] <= 0).mean()
 
     assert share_bad("oracle") > 0.75 > 0.5 > share_bad("random")

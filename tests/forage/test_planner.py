@@ -51,7 +51,7 @@ def test_uses_nothing_that_it_has_not_seen(agent, peeks):
             board.present[hidden] = ~board.present[hidden] & (np.arange(hidden.sum()) % 2 == 0)
             board.kind[hidden] = 8
             board.spoils_at[:] = 42
-            simulation.nature._means *= -1
+            simulation.truth._means *= -1
         moves.append(next(simulation.steps).decision.step)
     assert (moves[0] != moves[1]).any() == peeks
 

@@ -28,7 +28,7 @@ def settings_of(world, **changes):
 
 
 def truth_in(world, runs=2000, **changes):
-    return Simulation(settings_of(world, **changes), ["greedy"], 42, range(runs)).nature.truth
+    return Simulation(settings_of(world, **changes), ["greedy"], 42, range(runs)).truth
 
 
 def test_drawn_means_have_their_distribution():
@@ -40,7 +40,8 @@ def test_drawn_means_have_their_distribution():
 
 
 def test_shuffling_deals_each_mean_with_its_sd_and_every_order_alike():
-    means, sds = truth_in("buffet", truth="shuffled", foods="a:1:10,b:2:20,c:3:30")
+    truth = truth_in("buffet", truth="shuffled", foods="a:1:10,b:2:20,c:3:30")
+    means, sds = truth.means, truth.sds
     orders = Counter(map(tuple, means.T))
     assert (sds == 10 * means).all() and all(sorted(order) == [1, 2, 3] for order in orders)
     assert len(orders) == 6 and stats.chisquare(list(orders.values())).pvalue > 1e-4

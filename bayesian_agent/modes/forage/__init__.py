@@ -1,7 +1,7 @@
 """A forager learns which foods feed it and which poison it.
 
-Read `model/grid.py` for one step of the world, `model/policies.py` for the decision, and
-`model/knowledge.py` for what a meal teaches.
+In `model/`, read `world/grid.py` for one step of the world, `agent/policies.py` for the decision,
+and `knowledge/` for what a meal teaches.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,8 +11,8 @@ from typing import Any
 from bayesian_agent.errors import check_memory
 from bayesian_agent.modes.forage.checks import refuse_conflicts, unused_settings
 from bayesian_agent.modes.forage.model import choice_model
+from bayesian_agent.modes.forage.model.agent.strategies import agents
 from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
-from bayesian_agent.modes.forage.model.simulation import agents
 from bayesian_agent.modes.forage.presets import WORLDS
 from bayesian_agent.modes.forage.report import report
 from bayesian_agent.modes.forage.report.rubric import ForageRubric

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from bayesian_agent.errors import UserError
+from bayesian_agent.modes.forage.model.agent.strategies import Strategy, is_planner
 from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES, by_food
-from bayesian_agent.modes.forage.model.simulation import Strategy, is_planner, world_of
+from bayesian_agent.modes.forage.model.simulation import world_of
 from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.wording import worded

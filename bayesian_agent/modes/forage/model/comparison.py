@@ -4,14 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bayesian_agent.arrays import Floats
+from bayesian_agent.modes.forage.model.agent.strategies import Strategy, baseline, is_plain
 from bayesian_agent.modes.forage.model.scoring import Score
-from bayesian_agent.modes.forage.model.simulation import (
-    Simulation,
-    Strategy,
-    baseline,
-    is_plain,
-    world_of,
-)
+from bayesian_agent.modes.forage.model.simulation import Simulation, world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 
@@ -47,7 +42,8 @@ class Comparison:
         self.oracles: dict[str, Entrant] = {}
         with_oracles = runs_oracles(settings)
         everyone = [*agents.values(), *(map(baseline, agents.values()) if with_oracles else ())]
-        can_combine = combine and settings.grid and not (settings.mixed or settings.breeding)
+        can_combine = combine and world_of(settings).offers_few
+        can_combine &= not (settings.mixed or settings.breeding)
         combined = list(dict.fromkeys(filter(is_plain, everyone))) if can_combine else []
 
         def entrant(company: list[Strategy], number: int) -> Entrant:

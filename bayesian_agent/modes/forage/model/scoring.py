@@ -68,7 +68,7 @@ def true_means(simulation: Simulation) -> Floats:
         for region in range(len(cells))
     ]
     for context, region in cases:
-        mean = simulation.nature.mean(kind, learner, cells[region], np.array(context), tick)
+        mean = simulation.truth.mean(kind, learner, cells[region], np.array(context), tick)
         truth[context % contexts, region if settings.spatial else 0] += mean
     return truth / (len(cases) / truth[..., 0, 0].size)
 

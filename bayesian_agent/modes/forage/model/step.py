@@ -25,6 +25,25 @@ class Status:
     strategy: Ints
 
 
+class Option(NamedTuple):
+    kind: int
+    cell: int
+    distance: int
+    score: float
+    worth: float
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why one body decided as it did, in plain numbers for the screen."""
+
+    chosen: Option | None
+    others: list[Option]  # best first
+    explored: bool = False
+    own_rule: bool = False  # a student's agent chose, and the scores are only the means
+    planned: bool = False  # `others` are then the later stops of its route
+
+
 @dataclass(slots=True)
 class Offer:
     """The foods that the deciding bodies can see: one entry for each body and food."""
@@ -53,8 +72,19 @@ class Offer:
         return score - step_cost * self.distance
 
     def argmax(self, worth: Floats, draws: Draws, epsilon: Epsilon, floor: float) -> Choice:
-        """Each body's best entry."""
+        """Each body's best entry: `argmax`, for a list in place of a table."""
         return argmax_listed(worth, self.body, self.cell, draws, epsilon, floor)
+
+    def options(self, entries: Ints, score: Floats, worth: Floats) -> list[Option]:
+        columns = (self.kind, self.cell, self.distance, score, worth)
+        return list(map(Option, *(column[entries].tolist() for column in columns)))
+
+    def reason(self, score: Floats, worth: Floats, choice: Choice, body: int) -> Reason:
+        seen = (self.body == body).nonzero()[0]
+        options = dict(zip(seen.tolist(), self.options(seen, score, worth), strict=True))
+        chosen = options.pop(choice.option[body], None)
+        others = sorted(options.values(), key=lambda option: -option.worth)
+        return Reason(chosen, others, bool(choice.explored[body]))
 
 
 @dataclass(slots=True)
@@ -70,30 +100,12 @@ class Menu(Offer):
         return Choice(choice.option * bodies + self.body[:bodies], choice.explored)
 
 
-class Option(NamedTuple):
-    kind: int
-    cell: int
-    distance: int
-    score: float
-    worth: float
-
-
-@dataclass(frozen=True)
-class Reason:
-    """Why one body decided as it did, in plain numbers for the screen."""
-
-    chosen: Option | None
-    others: list[Option]  # best first
-    explored: bool = False
-    own_rule: bool = False  # a student's agent chose, and the scores are only the means
-    planned: bool = False  # `others` are then the later stops of its route
-
-
 @dataclass(slots=True)
 class Decision:
     entry: Ints  # for each body, its entry in the offer, or NOTHING
     commits: bool | Bools  # whether to keep that target beyond this step
-    reason: Callable[[int], Reason]  # reads one deciding body's reason out of the arrays
+    # Reads one deciding body's reason out of the arrays.
+    reason: Callable[[int], Reason] = lambda body: Reason(None, [])
     step: Ints | None = None  # a neighbouring cell to go to, or NOTHING for the usual move
 
 

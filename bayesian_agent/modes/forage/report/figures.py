@@ -147,7 +147,7 @@ def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:
     run = tryout.runs[int(tryout.foragers.lifetime[: len(tryout.runs)].argmax())]
     simulation = Simulation(settings, strategies, seed, range(run, run + 1))
     name, knowledge = names[simulation.foragers.strategy[0]], simulation.knowledge
-    region = knowledge.region_of(simulation.nature.terrain.start)
+    region = knowledge.region_of(simulation.truth.terrain.start)
     steps, track = [], []
     for step in (0, *measurements.curve_steps(settings)):
         simulation.advance_to(step)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from bayesian_agent.modes.forage.model.simulation import Strategy, is_oracle, world_of
+from bayesian_agent.modes.forage.model.agent.strategies import Strategy, is_oracle
+from bayesian_agent.modes.forage.model.simulation import world_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.statistics import margin_of_luck, runs_to_tell
 from bayesian_agent.study.tables import Row, digits_for, stated

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
+from bayesian_agent.modes.forage.model.agent.strategies import is_plain
 from bayesian_agent.modes.forage.model.comparison import Comparison
 from bayesian_agent.modes.forage.model.scoring import learned
-from bayesian_agent.modes.forage.model.simulation import is_plain
 from bayesian_agent.modes.forage.report.choices import MealLog
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.study.mode import Condition, Study

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.modes.forage.model.world.nature import CONTEXT_NAMES
+from bayesian_agent.modes.forage.model.world.truth import CONTEXT_NAMES
 from bayesian_agent.modes.forage.report.measure import Measured
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.statistics import Tally, mean_fields, number, rate_fields

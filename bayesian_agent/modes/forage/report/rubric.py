@@ -6,8 +6,8 @@ from types import MappingProxyType
 
 import numpy as np
 
+from bayesian_agent.modes.forage.model.agent.strategies import Strategy
 from bayesian_agent.modes.forage.model.comparison import runs_oracles
-from bayesian_agent.modes.forage.model.simulation import Strategy
 from bayesian_agent.modes.forage.report import findings, rows
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.modes.forage.settings import ForageSettings

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bayesian_agent.modes.forage.model.simulation import baseline
+from bayesian_agent.modes.forage.model.agent.strategies import baseline
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.study.tables import Row, Table, fields_of
 

@@ -6,9 +6,10 @@ from itertools import count
 from typing import Any, get_args
 
 from bayesian_agent.errors import UserError
-from bayesian_agent.modes.forage.model.by_hand import Hand
+from bayesian_agent.modes.forage.model.agent.strategies import is_planner
+from bayesian_agent.modes.forage.model.by_hand import ByHand
 from bayesian_agent.modes.forage.model.comparison import Comparison
-from bayesian_agent.modes.forage.model.simulation import Simulation, is_planner
+from bayesian_agent.modes.forage.model.simulation import Simulation
 from bayesian_agent.modes.forage.model.world.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.screen.close_up import CloseUp
 from bayesian_agent.modes.forage.screen.facts import facts_of
@@ -94,7 +95,9 @@ class ForageShow(Show[ForageFrame]):
         hand = None
         if self.with_you:
             twin = followers[0]
-            hand = Hand(comparison.add_twin(YOU, twin.names[twin.simulation.foragers.strategy[0]]))
+            hand = ByHand(
+                comparison.add_twin(YOU, twin.names[twin.simulation.foragers.strategy[0]])
+            )
             followers.insert(0, Follower(hand.simulation, twin.names, is_yours=True))
         follower_of: dict[Simulation, Follower] = {
             follower.simulation: follower for follower in followers

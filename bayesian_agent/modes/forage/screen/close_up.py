@@ -4,9 +4,8 @@ import numpy as np
 
 from bayesian_agent.arrays import Floats
 from bayesian_agent.beliefs import Belief, Conjugate
-from bayesian_agent.modes.forage.model.knowledge import InEnergy, bayes_rule
-from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
-from bayesian_agent.modes.forage.model.world.meals import meals_of
+from bayesian_agent.modes.forage.model.knowledge import bayes_rule
+from bayesian_agent.modes.forage.model.knowledge.in_energy import InEnergy, units_of
 from bayesian_agent.modes.forage.screen.belief_table import page_of
 from bayesian_agent.modes.forage.screen.formula import worked
 from bayesian_agent.modes.forage.screen.frames import Learned, Snapshot
@@ -24,9 +23,7 @@ _WORD_ROWS = 3
 
 
 def in_energy(settings: ForageSettings, belief: Conjugate) -> InEnergy:
-    meals = meals_of(settings)
-    units = (meals.offset, meals.scale) if FAMILIES[settings.belief].meal else (0.0, 1.0)
-    return InEnergy(belief, *units)
+    return InEnergy(belief, *units_of(settings))
 
 
 class CloseUp:

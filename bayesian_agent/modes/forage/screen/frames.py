@@ -8,10 +8,11 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.beliefs import Belief, Conjugate, Normal
-from bayesian_agent.modes.forage.model.agent.policies import OneSelector, Policy
+from bayesian_agent.modes.forage.model.agent.policies import Policy, SelectorPolicy
+from bayesian_agent.modes.forage.model.agent.strategies import is_oracle
 from bayesian_agent.modes.forage.model.agent.student import StudentPolicy
 from bayesian_agent.modes.forage.model.scoring import covers
-from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation, is_oracle
+from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation
 from bayesian_agent.modes.forage.model.step import Reason
 from bayesian_agent.modes.forage.screen.rounds import Match
 from bayesian_agent.ui.history import History
@@ -144,7 +145,7 @@ class Follower:
 
     @property
     def _policy(self) -> Policy:
-        return self.simulation.agent.policies[self.simulation.foragers.strategy[self.body]]
+        return self.simulation.policies[self.simulation.foragers.strategy[self.body]]
 
     def _own_beliefs(self) -> Normal | None:
         policy = self._policy
@@ -153,7 +154,7 @@ class Follower:
     def _verb(self) -> str:
         if is_oracle(self.simulation.strategies[self.simulation.foragers.strategy[self.body]]):
             return "knows"
-        return self._policy.selector.verb if isinstance(self._policy, OneSelector) else ""
+        return self._policy.selector.verb if isinstance(self._policy, SelectorPolicy) else ""
 
     def snapshot(self) -> Snapshot:
         simulation, body = self.simulation, self.body
@@ -164,9 +165,9 @@ class Follower:
             for cell, strategy, energy in zip(*columns, strict=True)
         ]
         me = bodies[body]._replace(agent=YOU) if self.is_yours else bodies[body]
-        contexts = simulation.nature.context(foragers.tick + 1, foragers.energy)
+        contexts = simulation.truth.context(foragers.tick + 1, foragers.energy)
         context = 0 if contexts is None else int(contexts[body])
-        region = knowledge.region_of(me.cell)
+        region = int(knowledge.region_of(me.cell))
         at = (
             context * simulation.settings.contextual,
             region,
@@ -198,7 +199,7 @@ class Follower:
             is_own=self.own is not None,
             inherited=(float(foragers.optimism[body]), float(foragers.doubt[body])),
             counts=knowledge.count[at].copy(),
-            truth=simulation.nature.mean(every_kind, who, where, when, foragers.tick),
+            truth=simulation.truth.mean(every_kind, who, where, when, foragers.tick),
             verb=self._verb(),
             reason=self.reason,
             decided_at=self.decided_at,

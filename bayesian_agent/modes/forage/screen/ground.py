@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.arrays import Ints
-from bayesian_agent.modes.forage.model.world.nature import CONTEXT_NAMES
 from bayesian_agent.modes.forage.model.world.terrain import regions_of, terrain_of
+from bayesian_agent.modes.forage.model.world.truth import CONTEXT_NAMES
 from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.screen.gauges import hunger
 from bayesian_agent.modes.forage.screen.looks import (

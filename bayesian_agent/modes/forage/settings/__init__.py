@@ -134,7 +134,7 @@ class ForageSettings(GradingSettings, SelectorSettings):
     def kinds(self) -> tuple[Food, ...]:
         """The foods in play: the table, a coin for each of `chances`, or arms to be drawn.
 
-        Unless the truth is fixed, a run's own means are not these: see `model/truth.py`.
+        Unless the truth is fixed, a run's own means are not these: see `model/world/truth.py`.
         """
         if self.truth == "drawn":
             word = "coin" if self.meal == "risky" else "arm"

@@ -5,7 +5,7 @@ EU(state, move, delay) = payment(state) * weight(delay) + E[ EU(next state, next
 The expectation is over what the walker will see on arriving, and then over its own next move.
 `examples/plain/planner.py` is this recursion for one walker. Here time runs backwards instead,
 and arrays hold every delay at once. Any trait may be an array with an axis of its own, too, so
-that one pass plans for a whole grid of walkers.
+that one pass plans for many walkers.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +18,7 @@ from bayesian_agent.arrays import Floats
 from bayesian_agent.modes.restaurant.model.town import Spot, State, Town
 
 PLANNERS = ("naive", "sophisticated")
+_DELAY_0 = slice(0, 1)  # one row, which NumPy then broadcasts over every delay
 
 # A large town takes seconds, so whoever reads a plan can be told what share of it is done.
 OnProgress = Callable[[float], None] | None
@@ -25,7 +26,7 @@ OnProgress = Callable[[float], None] | None
 
 @dataclass(frozen=True)
 class Traits:
-    """One walker, or a grid of them. The numbers are floats, or arrays with `axes` axes."""
+    """One walker, or many. The numbers are floats, or arrays with `axes` axes."""
 
     naive: bool
     discount: Any
@@ -37,7 +38,7 @@ class Traits:
 
 
 class MoveValues(NamedTuple):
-    """The moves from one state, as seen from `delay` steps before: (moves, delays, *grid)."""
+    """The moves from one state, as seen from `delay` steps before: (moves, delays, *walkers)."""
 
     state: State
     utility: Floats  # the expected utility of each move; at delay 0 the walker acts on it
@@ -52,29 +53,29 @@ def weight(discount: Any, delay: Any) -> Any:
 def plan(town: Town, traits: Traits) -> Iterator[MoveValues]:
     """Every state that has a move, from the last moment back to the first."""
     payments = _Payments(traits, town.total_time)
-    value: dict[Spot, Floats] = {}  # of being at each spot, at each delay: (delays, *grid)
+    value: dict[Spot, Floats] = {}  # of being at each spot, with a row for each delay
     for elapsed in reversed(range(town.total_time)):
-        delay = np.arange(elapsed + 1)  # from how many steps earlier the walker may look at this
-        # The one difference between the planners. The naive walker expects to choose as it
-        # would from today's distance. The sophisticated one knows that its delay will be 0.
-        imagined_delay = delay if traits.naive else [0]
-
-        here, next_step, imagined = _at(delay), _at(delay + 1), _at(imagined_delay)
-        arriving, value = _BeforeLooking(value, town, traits), {}
+        next_value = _MeanOverSights(value, town, traits)  # from the moment after this one
+        value = {}
+        # This moment may be thought about from any earlier one: from 0 to `elapsed` steps before.
+        delay, delay_plus_1 = slice(0, elapsed + 1), slice(1, elapsed + 2)
+        # The one difference between the planners. The naive walker expects to choose here as it
+        # would from afar. The sophisticated one knows that by then its delay will be 0.
+        imagined_delay = delay if traits.naive else _DELAY_0
         for spot in town.reachable[elapsed]:
             state = State(elapsed, spot)
             if moves := town.moves(state):
-                onward = [arriving[to][next_step] for to in moves.values()]
-                utility = _each_plus(onward, payments.street[here])
-                foreseen = utility[:, imagined]
+                onward = [next_value[to][delay_plus_1] for to in moves.values()]
+                utility = _stack_and_add(onward, payments.street[delay])
+                foreseen = utility[:, imagined_delay]
                 value[spot] = _expected(utility, foreseen, traits.alpha)
                 yield MoveValues(state, utility, foreseen)
             else:
-                value[spot] = payments.at_the_end(town, state)[here]
+                value[spot] = payments.at_the_end(town, state)[delay]
 
 
-class _BeforeLooking(dict[Spot, Floats]):
-    """The value of arriving at each spot: the mean over what the walker may see there."""
+class _MeanOverSights(dict[Spot, Floats]):
+    """The same values, unless a place may be shut: then the mean over what may be seen there."""
 
     def __init__(self, after_looking: Mapping[Spot, Floats], town: Town, traits: Traits) -> None:
         super().__init__(after_looking)
@@ -89,7 +90,7 @@ class _BeforeLooking(dict[Spot, Floats]):
 
 
 class _Payments:
-    """What each step pays, times its weight at each delay: (delays, *grid)."""
+    """What each step pays, times its weight at each delay: (delays, *walkers)."""
 
     def __init__(self, traits: Traits, total_time: int) -> None:
         delay = np.arange(float(total_time)).reshape(-1, *[1] * traits.axes)
@@ -107,12 +108,7 @@ class _Payments:
         return (self._now_and_later if has_time else self._now)[place] if place else self.street
 
 
-def _at(delays: Any) -> slice:
-    """Consecutive delays as an index that copies nothing."""
-    return slice(int(delays[0]), int(delays[-1]) + 1)
-
-
-def _each_plus(values: list[Floats], payment: Floats) -> Floats:
+def _stack_and_add(values: list[Floats], payment: Floats) -> Floats:
     """Each value plus the payment, along a new first axis."""
     if len(values) == 1:
         return (values[0] + payment)[None]

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import NOTHING, Floats, Ints
 from bayesian_agent.beliefs import Normal
-from bayesian_agent.choice import NOTHING, argmax
+from bayesian_agent.choice import argmax
 from bayesian_agent.draws import Draws
 from bayesian_agent.engine import Step, simulate
 from bayesian_agent.modes.restaurant.model.planner import OnProgress, Traits, plan

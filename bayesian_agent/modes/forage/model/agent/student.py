@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from bayesian_agent.arrays import NOTHING
 from bayesian_agent.beliefs import Normal
-from bayesian_agent.choice import NOTHING
+from bayesian_agent.choice import Choice
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.agent.policies import Policy, reason_for
+from bayesian_agent.modes.forage.model.agent.policies import Policy
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
 from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome, Reason
 from bayesian_agent.settings import MOST_RUNS
@@ -65,7 +66,7 @@ class StudentPolicy(Policy):
                     raise self.student.wrong_return(agent, chosen, "one of `foods`, or None")
 
         def reason(body: int) -> Reason:
-            listed = reason_for(offer, belief.mean, belief.mean, entry, explored, body)
+            listed = offer.reason(belief.mean, belief.mean, Choice(entry, explored), body)
             return replace(listed, own_rule=True)
 
         return Decision(entry, self.settings.commit, reason)

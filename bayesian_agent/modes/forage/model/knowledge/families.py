@@ -1,5 +1,5 @@
 """Each belief family's prior about the foods. To add a family, add it to FAMILIES and to `Family`
-in settings.py.
+in the settings.
 
 A prior broadcasts to (kinds, learners). `optimism` is 0 and `doubt` is 1, unless a forager has
 inherited others: the first raises what it expects, and the second multiplies how unsure it is.

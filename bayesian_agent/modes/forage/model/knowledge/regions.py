@@ -1,15 +1,59 @@
-"""How a meal in one region bears on the beliefs about the others."""
+"""A belief for each region, and how a meal in one bears on the others."""
+
+import math
+from typing import Any
 
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
-from bayesian_agent.beliefs import Normal
+from bayesian_agent.beliefs import Conjugate, Normal
+from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
+from bayesian_agent.modes.forage.model.knowledge.families import by_food
+from bayesian_agent.modes.forage.model.step import Births, Meals, Offer
 from bayesian_agent.modes.forage.model.world.terrain import regions_of, terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 # Close regions make the covariance nearly singular, and meals with less noise than this share of
 # the prior's variance would be lost in its rounding.
 _LEAST_NOISE = 1e-10
+
+
+class RegionalKnowledge(Knowledge):
+    def __init__(self, settings: ForageSettings, meal_variances: Floats) -> None:
+        self._region, self._middles = regions_of(settings)
+        super().__init__(settings, meal_variances)
+        self._closeness = closeness(settings)
+        self._every_region = np.arange(len(self._middles))[:, None]
+        self._prior_variances = by_food(settings, "prior_variance")
+        foods = math.prod(self.shape) // len(self._middles)
+        self._joint = JointNormal(self._closeness, foods) if settings.joint_regions else None
+
+    def _learn_from(self, meals: Meals) -> Update:
+        food, region = super()._index(meals), self.region_of(meals.cell)
+        first = food * len(self._middles)
+        index = first + self._every_region
+        before, observed = self._store.take(index, meals.kind), self._observed(meals)
+        if self._joint and isinstance(before, Normal):
+            doubt = self._doubt[meals.body % self.learners]
+            variance = self._prior_variances.take(meals.kind) * doubt
+            after: Conjugate = self._joint.posterior(before, food, region, observed, variance)
+        else:  # no exact rule is conjugate, so a neighbour's meal counts as a part of one
+            after = before.posterior(observed, self._closeness[:, region])
+        self._store.put(index, before, after)
+        self._meals.add(first + region, meals.energy)
+        return Update(meals, before, after)
+
+    def _start_afresh(self, births: Births) -> None:
+        super()._start_afresh(births)
+        if self._joint:
+            by_learner = self._joint.explained.reshape(-1, self.learners, self._closeness.size)
+            by_learner[:, births.body] = 0
+
+    def region_of(self, cell: Any) -> Any:
+        return self._region.take(cell)
+
+    def _index(self, foods: Offer | Meals) -> Ints:
+        return super()._index(foods) * len(self._middles) + self._region.take(foods.cell)
 
 
 def closeness(settings: ForageSettings) -> Floats:

@@ -1,4 +1,4 @@
-"""How a table of beliefs lies in memory. `knowledge.py` says what it means."""
+"""How a table of beliefs lies in memory. `Knowledge` says what it means."""
 
 from dataclasses import dataclass
 

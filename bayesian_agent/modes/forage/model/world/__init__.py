@@ -1,4 +1,8 @@
-"""What a world offers. `grid.py` and `buffet.py` are the two that there are."""
+"""What a world offers. `grid.py` and `buffet.py` are the two that there are.
+
+Both have `foragers`, and a `truth` about each food, around which `meals` vary. The grid also has a
+`terrain` of floor and walls, and a `board` of the food that lies on it.
+"""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -9,19 +13,21 @@ from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.world.foragers import Foragers
-from bayesian_agent.modes.forage.model.world.nature import Nature
+from bayesian_agent.modes.forage.model.world.truth import Truth
 
 
 class World(ABC):
     """The engine's environment, and the questions that reports and views ask of it."""
 
-    goal: ClassVar[str]  # the figure by which agents are ranked
+    goal: ClassVar[str]  # the metric by which agents are ranked
     unused_settings: ClassVar[dict[str, str]] = {}  # those that it never reads, and why
     needs_oracle: ClassVar[bool]  # whether regret is measured by running one beside the agent
+    offers_few: ClassVar[bool]  # foods at a step, so that several agents gain by stepping together
+    step_metrics: ClassVar[tuple[str, ...]] = ()  # those of a single step that are worth a curve
 
-    def __init__(self, nature: Nature, foragers: Foragers, draws: Draws) -> None:
-        self.nature, self.foragers = nature, foragers
-        self.settings, self.terrain, self.runs = nature.settings, nature.terrain, foragers.runs
+    def __init__(self, truth: Truth, foragers: Foragers, draws: Draws) -> None:
+        self.truth, self.foragers = truth, foragers
+        self.settings, self.terrain, self.runs = truth.settings, truth.terrain, foragers.runs
 
     @property
     def finished(self) -> bool:
@@ -34,6 +40,11 @@ class World(ABC):
 
     @abstractmethod
     def act(self, decision: Decision, draws: Draws) -> Outcome: ...
+
+    @property
+    def meals_a_step(self) -> float:
+        """Roughly how many a forager can expect."""
+        return 1.0
 
     def regret(self) -> Floats | None:
         """Each body's so far, in a world that needs no oracle to know it."""

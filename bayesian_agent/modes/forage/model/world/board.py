@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Floats, Ints, last_true
-from bayesian_agent.choice import NOTHING
+from bayesian_agent.arrays import NOTHING, Bools, Floats, Ints, last_true
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.world.terrain import Field, Sightings
 from bayesian_agent.modes.forage.settings import ForageSettings

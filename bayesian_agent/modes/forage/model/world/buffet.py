@@ -7,7 +7,7 @@ from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.step import Decision, Menu, Outcome
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.model.world.foragers import Foragers
-from bayesian_agent.modes.forage.model.world.nature import Nature
+from bayesian_agent.modes.forage.model.world.truth import Truth
 
 _EVERYONE = slice(None)
 _OF_THE_GRID = (
@@ -17,13 +17,14 @@ _OF_THE_GRID = (
 
 
 class Buffet(World):
-    goal, needs_oracle = "regret", False
+    goal, needs_oracle, offers_few = "regret", False, False
+    step_metrics = ("reward", "best_rate")
     unused_settings = dict.fromkeys(_OF_THE_GRID, "this world has no grid") | {
         "regret": "without a grid, regret needs no oracle and is always measured"
     }
 
-    def __init__(self, nature: Nature, foragers: Foragers, draws: Draws) -> None:
-        super().__init__(nature, foragers, draws)
+    def __init__(self, truth: Truth, foragers: Foragers, draws: Draws) -> None:
+        super().__init__(truth, foragers, draws)
         self._bodies, self._kinds = np.arange(len(draws)), np.arange(len(self.settings.kinds))
         kind, body = np.divmod(np.arange(len(self._kinds) * len(draws)), len(draws))
         # Each kind has a plate of its own, which stands in for a cell.
@@ -32,7 +33,7 @@ class Buffet(World):
         self._truth_moves = bool(self.settings.drift) or self.settings.context != "none"
 
     def observe(self, draws: Draws) -> Menu:
-        self._status = self.foragers.status(self.foragers.alive, self.nature)
+        self._status = self.foragers.status(self.foragers.alive, self.truth)
         return Menu(self._status, *self._entries)
 
     def act(self, decision: Decision, draws: Draws) -> Outcome:
@@ -40,7 +41,7 @@ class Buffet(World):
         if self._truth_moves or not foragers.tick:
             self._best = self._true_means().max(axis=0)
         context = self._status.context
-        meals, mean = self.nature.serve(self._bodies, kind, foragers.cell, context, draws)
+        meals, mean = self.truth.serve(self._bodies, kind, foragers.cell, context, draws)
         self._shortfall = self._best - mean
         self._regret += self._shortfall
         foragers.eat(_EVERYONE, meals.energy)
@@ -56,4 +57,4 @@ class Buffet(World):
 
     def _true_means(self) -> Floats:
         status, kind = self._status, self._kinds[:, None]
-        return self.nature.mean(kind, self._bodies, status.cell, status.context, status.tick)
+        return self.truth.mean(kind, self._bodies, status.cell, status.context, status.tick)

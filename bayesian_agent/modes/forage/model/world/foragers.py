@@ -5,8 +5,8 @@ import numpy as np
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.step import Births, Status
-from bayesian_agent.modes.forage.model.world.nature import Nature
 from bayesian_agent.modes.forage.model.world.terrain import terrain_of
+from bayesian_agent.modes.forage.model.world.truth import Truth
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 # Mutation stops here, so that a million generations cannot overflow.
@@ -31,12 +31,10 @@ class Foragers:
         self.optimism, self.doubt = np.zeros(len(draws)), np.ones(len(draws))
         self._died_at = np.zeros(len(draws), int)
         self._last_death = np.zeros((strategies, self.runs), int)
-        # Energy is this less the cost of every step so far. Subtracting 0.1 a hundred times
-        # would leave a crumb, and the forager would live a step too long.
-        self._gathered = self.energy.copy()
+        self._gathered = self.energy.copy()  # what it began with, and all that it has eaten
 
-    def status(self, deciding: Bools, nature: Nature) -> Status:
-        context = nature.context(self.tick + 1, self.energy)
+    def status(self, deciding: Bools, truth: Truth) -> Status:
+        context = truth.context(self.tick + 1, self.energy)
         return Status(self.tick + 1, deciding, self.cell, self.energy, context, self.strategy)
 
     def eat(self, eaters: Ints | slice, energy: Floats) -> None:
@@ -44,18 +42,20 @@ class Foragers:
         self.meals[eaters] += 1
 
     def pay(self, step_cost: float) -> None:
-        """End the step."""
+        """End the step. This is `energy -= step_cost`, but subtracting 0.1 a hundred times would
+        leave a crumb, and the forager would live a step too long."""
         self.tick += 1
         spent = step_cost * self.tick
         self.energy = self._gathered - spent
         if self.settings.mortal:
-            starved = (self.alive & (self.energy <= 1e-13 * spent)).nonzero()[0]
-            if len(starved):
-                self.alive = self.alive.copy()
-                self.alive[starved] = False
-                self._died_at[starved] = self.tick
-                self._last_death[self.strategy[starved], starved % self.runs] = self.tick
-            self.energy = np.where(self.alive, self.energy, 0.0)
+            self._starve(self.alive & (self.energy <= 1e-13 * spent))
+
+    def _starve(self, exhausted: Bools) -> None:
+        if len(starved := exhausted.nonzero()[0]):
+            self.alive = self.alive & ~exhausted
+            self._died_at[starved] = self.tick
+            self._last_death[self.strategy[starved], starved % self.runs] = self.tick
+        self.energy = np.where(self.alive, self.energy, 0.0)
 
     @property
     def lifetime(self) -> Ints:

@@ -2,32 +2,36 @@
 spoils and grows. `observe` and `act` are that step, and the methods below them are its parts.
 """
 
+import math
+
 import numpy as np
 
-from bayesian_agent.arrays import Bools, Ints
-from bayesian_agent.choice import NOTHING, lottery
+from bayesian_agent.arrays import NOTHING, Bools, Ints
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.step import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.model.world.board import Board
 from bayesian_agent.modes.forage.model.world.foragers import Foragers
-from bayesian_agent.modes.forage.model.world.nature import Nature
+from bayesian_agent.modes.forage.model.world.truth import Truth
+from bayesian_agent.ties import lottery
 
 
 class Grid(World):
-    goal, needs_oracle = "final_energy", True
+    goal, needs_oracle, offers_few = "final_energy", True, True
 
-    def __init__(self, nature: Nature, foragers: Foragers, draws: Draws) -> None:
-        super().__init__(nature, foragers, draws)
-        self.board = Board(self.settings, self.terrain, draws[: self.runs])
-        self.target = np.full(len(draws), NOTHING)  # the food that each body is walking to
+    def __init__(self, truth: Truth, foragers: Foragers, draws: Draws) -> None:
+        super().__init__(truth, foragers, draws)
+        self.board = Board(self.settings, self.terrain, self._one_for_each_run(draws))
+        # The board gives each food a number. This is the one that each body is walking to.
+        self.target = np.full(len(draws), NOTHING)
 
     def observe(self, draws: Draws) -> Offer:
         """A forager that has no target looks about."""
         deciding = self.foragers.alive & (self.target == NOTHING)
-        self._status = self.foragers.status(deciding, self.nature)
-        self._in_sight, body, cell, distance = self.board.in_sight(self.foragers.cell, deciding)
-        return Offer(self._status, body, self.board.kind_of(self._in_sight), cell, distance)
+        self._status = self.foragers.status(deciding, self.truth)
+        food, body, cell, distance = self.board.in_sight(self.foragers.cell, deciding)
+        self._food_of_entry = food
+        return Offer(self._status, body, self.board.kind_of(food), cell, distance)
 
     def act(self, decision: Decision, draws: Draws) -> Outcome:
         foragers, board, alive = self.foragers, self.board, self.foragers.alive
@@ -37,14 +41,15 @@ class Grid(World):
         foragers.pay(self.settings.step_cost)
         board.spoil(draws.tick)
         self._drop_lost_targets(hunters, keeps_target=foragers.alive & decision.commits)
-        board.grow(draws[: self.runs], self._inhabited(alive))
+        board.grow(self._one_for_each_run(draws), self._inhabited(alive))
         births = foragers.breed(draws) if self.settings.breeding else None
         return Outcome(alive, meals, births)
 
     def _take_aim(self, decision: Decision) -> Ints:
         """Each chosen food becomes a target. Returns the hunters: all bodies that have one."""
         choosers = (decision.entry != NOTHING).nonzero()[0]
-        self.target[choosers] = self._in_sight[decision.entry[choosers]]
+        chosen_entries = decision.entry[choosers]
+        self.target[choosers] = self._food_of_entry[chosen_entries]
         return (self.target != NOTHING).nonzero()[0]
 
     def _move(self, hunters: Ints, decision: Decision, draws: Draws) -> Ints:
@@ -68,7 +73,7 @@ class Grid(World):
             eaters, food = eaters[won], food[won]
         self.board.remove(food)
         kind, cell = self.board.kind_of(food), self.foragers.cell[eaters]
-        meals, _ = self.nature.serve(eaters, kind, cell, self._status.context, draws)
+        meals, _ = self.truth.serve(eaters, kind, cell, self._status.context, draws)
         self.foragers.eat(eaters, meals.energy)
         return meals
 
@@ -85,10 +90,22 @@ class Grid(World):
         goes_on = still_there & keeps_target[hunters]
         self.target[hunters[~goes_on]] = NOTHING
 
+    def _one_for_each_run(self, draws: Draws) -> Draws:
+        """Each body has a source of randomness, and a board uses that of its first seat."""
+        return draws[: self.runs]
+
     def _inhabited(self, alive: Bools) -> Bools:
         """Which runs have anyone alive."""
         by_seat = alive.reshape(-1, self.runs)
         return np.asarray(by_seat.any(axis=0)) if len(by_seat) > 1 else alive
+
+    @property
+    def meals_a_step(self) -> float:
+        """The walk between foods limits it, and so does the supply."""
+        settings = self.settings
+        walking = math.sqrt(settings.max_foods / self.terrain.size)
+        supply = (settings.max_foods / settings.steps + settings.spawn_rate) / settings.foragers
+        return min(walking, supply, 1.0)
 
     def foods(self) -> list[tuple[int, int]]:
         cells, kinds = (each[self.board.present] for each in (self.board.cell, self.board.kind))

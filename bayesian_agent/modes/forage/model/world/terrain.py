@@ -75,6 +75,10 @@ class Field:
         down = np.sign(self.y.take(goal) - self.y.take(origin)) * (across == 0)
         return origin + across + down * np.intp(self.width)
 
+    def after(self, cell: int, move: str) -> int:
+        """Where one of MOVES, or "stay", leads: NOTHING for a wall or the edge."""
+        return int(self.beside[list(MOVES).index(move), cell] if move in MOVES else cell)
+
     def stroll(self, origin: Ints, draws: Draws) -> Ints:
         """A random neighbour."""
         return self._strolls.take(12 * origin + draws.below(12, "stroll"))

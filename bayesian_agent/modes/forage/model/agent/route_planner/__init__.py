@@ -1,4 +1,4 @@
-"""The planner: our best forager. It knows the rules, its beliefs, and only what it has seen.
+"""The agent `planner`, our best forager. It knows the rules, its beliefs and what it has seen.
 
 Each step it scores the cells beside it, and moves to the best. A cell's score is the best route
 from there through the foods it remembers, plus the pull of ground that it has not seen lately.
@@ -8,21 +8,14 @@ import math
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
+from bayesian_agent.arrays import NOTHING, Floats, Ints
 from bayesian_agent.beliefs.categorical import total
-from bayesian_agent.choice import NOTHING, argmax
+from bayesian_agent.choice import argmax
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.agent.policies import Opinion, Policy
+from bayesian_agent.modes.forage.model.agent.policies import Beliefs, Policy
 from bayesian_agent.modes.forage.model.agent.route_planner.memory import Memory
 from bayesian_agent.modes.forage.model.agent.route_planner.routes import Routes, best_few
-from bayesian_agent.modes.forage.model.step import (
-    Decision,
-    Offer,
-    Option,
-    Outcome,
-    Reason,
-    Status,
-)
+from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome, Reason, Status
 from bayesian_agent.modes.forage.model.world.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
@@ -37,9 +30,9 @@ APPETITE = 0.2  # about how many foods it eats in a step
 CLEARING = 2.0  # what room for a new food is worth, in typical foods
 
 
-class Planner(Policy):
-    def __init__(self, settings: ForageSettings, opinion: Opinion, bodies: int) -> None:
-        self.settings, self.opinion, self.terrain = settings, opinion, terrain_of(settings)
+class RoutePlanner(Policy):
+    def __init__(self, settings: ForageSettings, beliefs: Beliefs, bodies: int) -> None:
+        self.settings, self.beliefs, self.terrain = settings, beliefs, terrain_of(settings)
         self.bodies = np.arange(bodies)
         self.memory = Memory(self.terrain, settings.sight, bodies)
         self.full_board = max(min(settings.max_foods, self.terrain.size), 1)
@@ -84,10 +77,7 @@ class Planner(Policy):
         def reason(body: int) -> Reason:
             first = int(onward[:, move[body], body].argmax())
             route = few[routes.starting_at(first, body), body]
-            columns = (known.kind, known.cell, known.distance, value, value)
-            options = list(
-                map(Option, *(each[route[route != NOTHING]].tolist() for each in columns))
-            )
+            options = known.options(route[route != NOTHING], value, value)
             return Reason(options[0] if options else None, options[1:], planned=True)
 
         entry = np.where(bite > 0, lying, NOTHING)[move, self.bodies]
@@ -103,7 +93,7 @@ class Planner(Policy):
         fed = np.clip(status.energy / (FED * settings.energy), 0, 1)
         time_left = (1 - status.tick / settings.steps) ** WINDING_DOWN
         hope = (HUNGRY_HOPE + (FED_HOPE - HUNGRY_HOPE) * fed) * time_left
-        belief = self.opinion(foods)
+        belief = self.beliefs(foods)
         # The cap keeps even an absurd prior within the single precision that routes use.
         return np.minimum(belief.mean + hope.take(foods.body) * belief.sd, 1e30)
 

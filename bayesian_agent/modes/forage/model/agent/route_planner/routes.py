@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesian_agent.arrays import Floats, Ints
-from bayesian_agent.choice import NOTHING, is_highest
+from bayesian_agent.arrays import NOTHING, Floats, Ints
+from bayesian_agent.ties import is_highest
 
 
 def best_few(appeal: Floats, body: Ints, bodies: int, count: int) -> Ints:
