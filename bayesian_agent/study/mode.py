@@ -15,7 +15,7 @@ from bayesian_agent.request import MOST_CONDITIONS, Request
 from bayesian_agent.settings import Given, Settings
 from bayesian_agent.students import Student
 from bayesian_agent.study.result import Report
-from bayesian_agent.study.tables import Row, Table
+from bayesian_agent.study.tables import Row, Table, fields_of
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import spelled
 
@@ -84,6 +84,11 @@ class Study(Generic[S]):
             for name in self.conditions[0].swept
         ]
         return [dict(zip(columns, swept.values(), strict=True)) | row for swept, row in pairs]
+
+    def swept_columns(self, rows: Sequence[Row]) -> list[str]:
+        """What `labelled` called the swept settings in these rows."""
+        fields, names = fields_of(rows[:1]), self.conditions[0].swept
+        return [f"swept_{name}" if f"swept_{name}" in fields else name for name in names]
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,8 @@ from matplotlib.figure import Figure, FigureBase
 from bayesian_agent.errors import UserError
 from bayesian_agent.text import listed
 
-Drawing = Callable[[FigureBase], None]
 
-
-def draw_into(axes: Axes, figures: Mapping[str, Drawing], name: str) -> Axes:
+def draw_into(axes: Axes, figures: Mapping[str, Callable[[FigureBase], None]], name: str) -> Axes:
     """One of these figures. If it is refused, nothing has been drawn."""
     if not isinstance(axes, Axes):
         raise UserError(f"ax is one matplotlib Axes, not {type(axes).__name__}")
@@ -29,7 +27,7 @@ def draw_into(axes: Axes, figures: Mapping[str, Drawing], name: str) -> Axes:
     return axes
 
 
-def _axes_needed(draw: Drawing) -> int:
+def _axes_needed(draw: Callable[[FigureBase], None]) -> int:
     draw(trial := Figure(layout="constrained"))
     return len(trial.axes)
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, overload
 
 from bayesian_agent.errors import UserError, check_memory, match_name
@@ -24,11 +25,20 @@ if TYPE_CHECKING:
 
     from bayesian_agent.study.plots import Sheet
 
-# Draws one figure on the sheet that it is handed. It imports matplotlib only when called.
-Drawing = Callable[["FigureBase"], None]
+Drawing = Callable[["FigureBase"], None]  # it draws one figure on what it is handed
 
 FORMAT_VERSION = 1
 _BYTES_A_ROW = 1000  # as a dict, and again as text
+
+
+def drawn_by(module: str, *arguments: Any) -> Drawing:
+    """That module's `draw(*arguments, figure)`. It is imported only if a figure is wanted, since
+    matplotlib is slow to load."""
+    return partial(_draw, module, arguments)
+
+
+def _draw(module: str, arguments: Sequence[Any], figure: "FigureBase") -> None:
+    import_module(module).draw(*arguments, figure)
 
 
 def check_row_count(count: int) -> None:

@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -55,6 +55,12 @@ class Table:
         more = f"<p>and {hidden:,} more rows</p>" if hidden > 0 else ""
         caption = f"<caption>{escaped(self.title)}</caption>"
         return f"<table>{caption}{line('th', self.header)}{body}</table>{more}"
+
+
+def rows_from(columns: Mapping[str, Iterable[Any]], lead: Row) -> Iterator[Row]:
+    """A row for each entry of these columns, beginning with the fields of `lead`."""
+    for values in zip(*columns.values(), strict=True):
+        yield lead | dict(zip(columns, values, strict=True))
 
 
 def fields_of(rows: Sequence[Row]) -> list[str]:

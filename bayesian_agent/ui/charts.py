@@ -1,4 +1,4 @@
-"""Charts: a sparkline, a filled curve, bars, lines over time, and curves on any axis."""
+"""Charts: a filled curve, bars, lines over time, and curves on any axis."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ SERIES_COLOURS = ("cyan", "orange", "magenta", "green", "blue", "red", "purple",
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 _LEAST_ROWS, _LEAST_COLUMNS = 3, 10  # in which lines can be read
+_LEAST_STEPS = 10
 # Between an axis's labels, times a power of ten. A short axis has no rows to waste on round ones.
 _ROUND_STEPS, _CLOSE_STEPS = (1, 2, 2.5, 5, 10, 20, 25, 50), (1, 2, 3, 4, 5, 10, 15, 20)
 
@@ -25,13 +26,6 @@ class Series(NamedTuple):
     name: str  # written at the line's end; empty for none
     history: History
     style: str = ""
-
-
-def sparkline(history: History, width: int, low: float | None = None) -> str:
-    """The whole past in up to `width` characters, scaled from `low` or its least to its most."""
-    values = history.sampled(min(width, history.count))
-    axis = _spanning(values if low is None else [low, *values])
-    return "".join(_LEVELS[1 + axis.place(value, 8)] for value in values)
 
 
 def area_chart(canvas: Canvas, heights: Sequence[float], style: str = "") -> None:
@@ -66,14 +60,9 @@ def line_chart(
     canvas: Canvas,
     series: Sequence[Series],
     title: str = "",
-    include: Sequence[float] = (0,),
-    least_steps: int = 10,
     digits: int = 0,
 ) -> None:
-    """Lines against the step, each ending in its name and value. Bars, where lines cannot fit.
-
-    The vertical axis spans the data and the values in `include`.
-    """
+    """Lines against the step, each ending in its name and value. Bars, where lines cannot fit."""
     canvas.put(0, 0, shortened(title, canvas.width), "bold")
     body = canvas.region(0, 1 if title else 0)
     series = [each for each in series if each.history.count]
@@ -91,9 +80,9 @@ def line_chart(
         for each in series
     ]
     last_step = max([0, *(each.history.count - 1 for each in series)])
-    steps = Axis(0, max(least_steps, last_step))
+    steps = Axis(0, max(_LEAST_STEPS, last_step))
     area = body.region(0, 0, body.width - margin)
-    plot = curve_plot(area, curves, steps, _spanning([*include, *_extremes(curves, 1)]), whole=True)
+    plot = curve_plot(area, curves, steps, _from_zero(curves), whole=True)
     labels = body.region(area.width - plot.canvas.width + plot.column(last_step) + 1, 0)
     ends = [each.history.last for each in series]
     rows = spread([plot.row(end) for end in ends], ends, plot.canvas.height)
@@ -105,41 +94,36 @@ def line_chart(
 def curve_plot(
     canvas: Canvas,
     curves: Sequence[Curve],
-    across: Axis | None = None,
-    upward: Axis | None = None,
+    across: Axis,
+    upward: Axis,
     title: str = "",
-    ruled: bool = True,
     whole: bool = False,
     ceiling: float = math.inf,
 ) -> Plot:
     """Curves on any axes, under a title and a legend. Returns the Plot, to put marks on.
 
-    An axis that is not given spans the data. `ruled` numbers the vertical one, which a density
-    does without, and `whole` keeps the horizontal one to whole numbers. No label is above
-    `ceiling`, such as 100 for a percentage.
+    `whole` keeps the horizontal axis to whole numbers. No label is above `ceiling`, such as 100 for
+    a percentage.
     """
-    across = across or _spanning(_extremes(curves, 0))
-    upward = upward or _spanning([0, *_extremes(curves, 1)])
     legend: list[Span] = [(f"{title}  ", "bold")] if title else []
     for curve, mark in zip(curves, Plot(canvas, across, upward).marks(curves), strict=True):
         if curve.name:
-            key = mark or {"dashed": "╌", "filled": "█"}.get(curve.kind, "━")
+            key = mark or ("╌" if curve.kind == "dashed" else "━")
             legend.append((unbroken(f"{key} {curve.name}") + "  ", curve.style))
     heading = wrapped(canvas.width, *legend)[: max(1, canvas.height // 3)] if legend else []
     for y, line in enumerate(heading):
         canvas.line(0, y, *line)
 
     body = canvas.region(0, len(heading))
-    rows, margin = body.height - 1, 0
-    if ruled:
-        centres, labels = _ruled(upward, rows, ceiling)
-        margin = max(3, *map(len, labels.values())) + 1
-        for level in range(rows):
-            edge = f"{labels[level]}┤" if level in labels else "│"
-            body.put_right(margin, rows - 1 - level, edge, "dim")
-        # A label is for the middle of its row, and the outer dots lie 3/8 of a row from there.
-        overhang = (centres.high - centres.low) / max(rows - 1, 1) * 3 / 8
-        upward = Axis(centres.low - overhang, centres.high + overhang)
+    rows = body.height - 1
+    centres, labels = _ruled(upward, rows, ceiling)
+    margin = max(3, *map(len, labels.values())) + 1
+    for level in range(rows):
+        edge = f"{labels[level]}┤" if level in labels else "│"
+        body.put_right(margin, rows - 1 - level, edge, "dim")
+    # A label is for the middle of its row, and the outer dots lie 3/8 of a row from there.
+    overhang = (centres.high - centres.low) / max(rows - 1, 1) * 3 / 8
+    upward = Axis(centres.low - overhang, centres.high + overhang)
     across.label(body.region(margin, rows), 0, whole=whole)
     plot = Plot(body.region(margin, 0, height=rows), across, upward)
     plot.draw(curves)
@@ -173,12 +157,7 @@ def _ruled(data: Axis, rows: int, ceiling: float) -> tuple[Axis, dict[int, str]]
     return Axis(first * worth, (first + rows - 1) * worth), labels
 
 
-def _extremes(curves: Sequence[Curve], coordinate: int) -> list[float]:
-    values = np.concatenate([[], *(curve.points()[coordinate] for curve in curves)])
-    return [float(values.min()), float(values.max())] if values.size else []
-
-
-def _spanning(values: Sequence[float]) -> Axis:
-    finite = [value for value in values if math.isfinite(value)] or [0.0]
-    low, high = min(finite), max(finite)
+def _from_zero(curves: Sequence[Curve]) -> Axis:
+    values = np.concatenate([[0], *(curve.points()[1] for curve in curves)])
+    low, high = float(values.min()), float(values.max())
     return Axis(low, high if high > low else low + 1)

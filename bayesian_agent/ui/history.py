@@ -27,17 +27,3 @@ class History:
         """The steps whose values are kept, and those values."""
         steps = range(0, len(self.points) * self.stride, self.stride)
         return [*steps, self.count - 1], [*self.points, self.last]
-
-    def sampled(self, count: int) -> list[float]:
-        """So many values, evenly spread from the first to the latest."""
-        if not self.count or count < 1:
-            return []
-        known = [*self.points, self.last]
-        values = []
-        for index in range(count - 1):
-            step = index * (self.count - 1) / (count - 1)
-            before, past = divmod(step, self.stride)
-            gap = min(self.stride, self.count - 1 - before * self.stride)
-            start, end = known[int(before)], known[int(before) + 1]
-            values.append(start + (end - start) * past / gap if past else start)
-        return [*values, self.last]

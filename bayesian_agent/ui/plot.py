@@ -24,7 +24,7 @@ class Curve(NamedTuple):
     xs: ArrayLike
     ys: ArrayLike
     style: str = ""
-    kind: Literal["line", "thick", "dashed", "filled"] = "line"
+    kind: Literal["line", "thick", "dashed"] = "line"
 
     def points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         xs, ys = np.asarray(self.xs, float), np.asarray(self.ys, float)
@@ -50,13 +50,6 @@ class Plot:
         """A glyph or a word, centred on a point and kept within the plot."""
         start = min(self.column(x) - width_of(text) // 2, self.canvas.width - width_of(text))
         self.canvas.put(max(start, 0), self.row(y), text, style)
-
-    def rule(self, x: float, style: str = "dim") -> None:
-        """An upright line, behind what has been drawn."""
-        column = self.column(x)
-        for y in range(self.canvas.height if self.canvas.width else 0):
-            if self.canvas.row(y)[0][column] == " ":
-                self.canvas.put(column, y, "┊", style)
 
     def draw(self, curves: Sequence[Curve]) -> None:
         """Curves that share a cell take turns to colour it, so that none hides another."""
@@ -91,9 +84,7 @@ class Plot:
         x, y = _joined(_dots(xs, self.across, columns * 2), _dots(ys, self.upward, rows * 4))
         dots = np.zeros((rows * 4, columns * 2), bool)
         dots[rows * 4 - 1 - y, x] = np.arange(x.size) % 4 < 2 if curve.kind == "dashed" else True
-        if curve.kind == "filled":
-            dots = np.logical_or.accumulate(dots)
-        elif curve.kind == "thick":
+        if curve.kind == "thick":
             dots[:-1] |= dots[1:]
         for (down, along), bit in np.ndenumerate(_DOT_BITS):
             patterns |= dots[down::4, along::2] * bit

@@ -133,12 +133,12 @@ def test_each_round_of_a_short_game_is_a_run_of_the_batch():
     show = show_of("pair", steps=2).for_hand()
     moves = {number: ("stay", "left", "right")[number % 3] for number in range(1, 60)}
     *_, last = show.frames(moves)
-    game = last.state.game
-    assert [(pick.round, pick.kind) for pick in game.picks] == [divmod(n, 2) for n in range(40)]
-    assert game.totals["you"] == pytest.approx(sum(pick.reward for pick in game.picks))
+    match = last.state.match
+    assert [(pick.round, pick.kind) for pick in match.picks] == [divmod(n, 2) for n in range(40)]
+    assert match.totals["you"] == pytest.approx(sum(pick.reward for pick in match.picks))
     rows = ba.forage("ucb", world="pair", steps=2, seed=7, runs=21, rows="per-run").rows[1:]
     won = [row["final_energy"] - 10 for row in rows]
-    assert [scores["ucb"] for scores in game.scores] == pytest.approx(won)
+    assert [scores["ucb"] for scores in match.scores] == pytest.approx(won)
     assert f"ucb {sum(won):.0f}" in last.ending
 
 

@@ -18,7 +18,7 @@ def found(folder, files):
     try:
         each = find_agent(submission, ("hints", "rng"))
     except Ungradable as fault:
-        return f"{fault.outcome.status}: {fault.outcome.message}"
+        return f"{fault.attempt.status}: {fault.attempt.message}"
     return f"{each.file.as_posix()}:{each.name} {each.note}".strip()
 
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from rich.color import Color
 
 from bayesian_agent.ui.canvas import Canvas
-from bayesian_agent.ui.charts import Series, area_chart, curve_plot, line_chart, sparkline
+from bayesian_agent.ui.charts import Series, area_chart, curve_plot, line_chart
 from bayesian_agent.ui.glyphs import BRAILLE, width_of
 from bayesian_agent.ui.history import History
 from bayesian_agent.ui.palette import PALETTE
-from bayesian_agent.ui.plot import Curve
+from bayesian_agent.ui.plot import Curve, Plot
 from bayesian_agent.ui.widgets import Axis, bar, box, paragraph, wrapped
 
 
@@ -78,8 +78,7 @@ def test_ticks_are_round():
     assert Axis(-3, 47).ticks(6) == [0, 10, 20, 30, 40]
 
 
-def test_a_sparkline_and_hills_rise_with_their_values():
-    assert sparkline(history(range(8)), 20) == "▁▂▃▄▅▆▇█"
+def test_hills_rise_with_their_values():
     canvas = Canvas(4, 2)
     area_chart(canvas, [0, 0.25, 1, 0.75])
     assert canvas.text().splitlines() == ["  █▄", " ▄██"]
@@ -88,7 +87,8 @@ def test_a_sparkline_and_hills_rise_with_their_values():
 def test_a_long_history_stays_small_and_true():
     long = history(range(50_001))
     assert len(pickle.dumps(long)) < 3000
-    assert long.sampled(5) == pytest.approx([0, 12_500, 25_000, 37_500, 50_000])
+    steps, values = long.known()
+    assert steps == values and (steps[0], steps[-1]) == (0, 50_000) and len(steps) > 100
 
 
 def test_each_line_is_named_at_its_end_and_one_that_ended_early_stops_early():
@@ -120,15 +120,16 @@ def test_with_no_room_for_lines_there_are_bars_largest_first():
 
 @pytest.mark.parametrize(("unicode", "drawn"), [(True, "⣀⠤⠒⠉"), (False, "_.-'")])
 def test_a_curve_rises_within_one_row(unicode, drawn):
-    canvas = Canvas(4, 2, unicode=unicode)
-    curve_plot(canvas, [Curve("", range(8), [0, 0, 1, 1, 2, 2, 3, 3])], ruled=False)
-    assert canvas.text().splitlines()[0] == drawn
+    canvas = Canvas(4, 1, unicode=unicode)
+    Plot(canvas, Axis(0, 7), Axis(0, 3)).draw([Curve("", range(8), [0, 0, 1, 1, 2, 2, 3, 3])])
+    assert canvas.text() == drawn
 
 
 @given(st.integers(-500, 500), st.integers(1, 900), st.integers(5, 30))
 def test_a_level_line_is_beside_its_own_value_on_the_axis(low, spread, height):
     canvas = Canvas(30, height)
-    line_chart(canvas, [Series("", history([low] * 11))], include=[low + spread])
+    level = Curve("", [0, 10], [low, low], kind="thick")
+    curve_plot(canvas, [level], Axis(0, 10), Axis(low, low + spread))
     rows = canvas.text().splitlines()[:-1]
     labels = {y: float(row.split("┤")[0]) for y, row in enumerate(rows) if "┤" in row}
     (top, most), *_, (bottom, least) = labels.items()
@@ -149,9 +150,8 @@ def test_any_numbers_can_be_drawn_at_any_size_inside_their_region(values, width,
     whole = Canvas(32, 10)
     canvas = whole.region(1, 1, width, height)
     line_chart(canvas, [Series("x", history(values))], "title")
-    curve_plot(canvas, [Curve("x", values, values[::-1], kind="filled")]).rule(0)
+    curve_plot(canvas, [Curve("x", values, values[::-1])], Axis(-1, 1), Axis(0, 100))
     area_chart(canvas, values)
-    canvas.put(0, 0, sparkline(history(values), width))
     low, middle, high = [*values, 0, 0, 0][:3]
     Axis(low, high).label(canvas, 0)
     Axis(low, high).interval(canvas, 0, high, middle, low)

@@ -5,32 +5,27 @@ players, `stopping.py` for when to stop paying for hints, and `exact.py` for the
 without sampling.
 """
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.modes.doors import checks
 from bayesian_agent.modes.doors.model import choice_model
-from bayesian_agent.modes.doors.model.agents import Bayesian, Stopping, agent_kinds
-from bayesian_agent.modes.doors.model.game import Game
+from bayesian_agent.modes.doors.model.agents import agent_kinds
 from bayesian_agent.modes.doors.presets import ALL, EXPERIMENTS, OPENING, SPECIAL_SETTINGS
 from bayesian_agent.modes.doors.report import report
 from bayesian_agent.modes.doors.report.rubric import DoorsRubric
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
-from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
-from bayesian_agent.study.result import Report
+from bayesian_agent.study.mode import Mode, Observing, Preset, Study
 from bayesian_agent.study.tables import Row, Table
 from bayesian_agent.text import canonical, spelled
 from bayesian_agent.wording import worded
 
-_HINTS_A_ROW = 250  # about as many letters weigh as much as a row
-_MOST_PLANNED = 20_000_000  # beliefs in the plans of one batch, which are all held at once
 
-
-class DoorsMode(Mode[DoorsSettings]):
+class TwoDoors(Mode[DoorsSettings]):
     settings = DoorsSettings
     preset_kind = "experiment"
     presets = EXPERIMENTS
@@ -44,13 +39,15 @@ class DoorsMode(Mode[DoorsSettings]):
         "custom",
         swept=choice_model.SETTINGS,
     )
+    check = staticmethod(checks.check)
+    unused = staticmethod(checks.unused)
+    affordable = staticmethod(checks.affordable)
+    row_count = staticmethod(checks.row_count)
+    report = staticmethod(report)
 
     @property
     def agents(self) -> Mapping[str, str]:  # type: ignore[override]
         return {name: kind.description for name, kind in agent_kinds().items()}
-
-    def report(self, study: Study[DoorsSettings]) -> Report:
-        return report(study)
 
     def show(self, study: Study[DoorsSettings]) -> Any:
         from bayesian_agent.modes.doors.screen import DoorsShow
@@ -75,43 +72,6 @@ class DoorsMode(Mode[DoorsSettings]):
             replace(each, ignores={name: each.ignores[name] for name in set(each.ignores) - given})
             for each in chosen
         ]
-
-    def check(self, condition: Condition[DoorsSettings], request: Request) -> None:
-        if request.rows == "reliability":
-            players = Game.of(condition.settings, condition.agents).players.values()
-            if not any(isinstance(player, Bayesian) for player in players):
-                raise UserError(
-                    worded(
-                        "--reliability needs an agent that states a probability, such as bayesian"
-                    )
-                )
-
-    def affordable(
-        self, planned: Iterable[Condition[DoorsSettings]], request: Request
-    ) -> Iterator[Condition[DoorsSettings]]:
-        swept, paying, beliefs = math.prod(map(len, request.sweep.values())), 0, 0
-        for condition in planned:
-            if condition.settings.hint_cost is not None:
-                players = Game.of(condition.settings, condition.agents).players.values()
-                plans = {each.problem: each.plan for each in players if isinstance(each, Stopping)}
-                paying, beliefs = paying + 1, beliefs + sum(each.size for each in plans.values())
-                if (estimate := beliefs * max(swept, paying) // paying) > _MOST_PLANNED:
-                    raise UserError(
-                        f"hint_cost: deciding when to stop in every condition would weigh about "
-                        f"{estimate:,} beliefs, and the limit is {_MOST_PLANNED:,}. "
-                        "Sweep fewer values, or allow fewer signals."
-                    )
-            yield condition
-
-    def unused(self, condition: Condition[DoorsSettings], request: Request) -> Mapping[str, str]:
-        return condition.settings.overruled
-
-    def row_count(self, condition: Condition[DoorsSettings], request: Request) -> int:
-        settings = condition.settings
-        count = settings.signals if request.rows == "per-step" or settings.hints else 1
-        if request.rows == "per-run":
-            count += len(condition.runs) * (1 + settings.signals // _HINTS_A_ROW)
-        return count * len(condition.agents)
 
     def listing(self, study: Study[DoorsSettings]) -> list[Table]:
         cells = [
@@ -169,4 +129,4 @@ def _all_for(request: Request) -> list[str]:
     return [name for name in ALL if name not in left_out]
 
 
-MODE = DoorsMode()
+MODE = TwoDoors()

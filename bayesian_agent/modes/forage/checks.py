@@ -2,19 +2,26 @@
 
 from collections.abc import Collection, Iterator
 
-from bayesian_agent.errors import UserError
+from bayesian_agent.errors import UserError, check_memory
 from bayesian_agent.modes.forage.model.agent.strategies import Strategy, is_planner
 from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES, by_food
 from bayesian_agent.modes.forage.model.simulation import world_of
 from bayesian_agent.modes.forage.model.world.meals import meals_of
-from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
+from bayesian_agent.request import Request
+from bayesian_agent.study.mode import Condition
 from bayesian_agent.wording import worded
 
+_FOODS_A_ROW = 6  # the beliefs about this many weigh about as much as a row
 
-def refuse_conflicts(settings: ForageSettings, agents: Collection[Strategy]) -> None:
-    for applies, reason in _conflicts(settings, agents):
+
+def check(condition: Condition[ForageSettings], request: Request) -> None:
+    for applies, reason in _conflicts(condition.settings, condition.agents.values()):
         if applies:
             raise UserError(reason)
+    check_memory(
+        bytes_a_run(condition.settings), "one run", "Use fewer foragers, foods or regions."
+    )
 
 
 def _conflicts(s: ForageSettings, agents: Collection[Strategy]) -> Iterator[tuple[object, str]]:
@@ -70,8 +77,9 @@ def _conflicts(s: ForageSettings, agents: Collection[Strategy]) -> Iterator[tupl
         yield getattr(s, name), f"{name} needs a grid, and this world has none."
 
 
-def unused_settings(s: ForageSettings, agents: Collection[Strategy], live: bool) -> dict[str, str]:
-    """The settings that nothing reads, and why. On the `live` screen the agents can change."""
+def unused(condition: Condition[ForageSettings], request: Request) -> dict[str, str]:
+    """The settings that nothing reads, and why. On the screen the agents can change."""
+    s, agents, live = condition.settings, condition.agents.values(), request.live
     priors = {name for family in FAMILIES.values() for name in family.settings}
     foreign = " ".join(priors - set(FAMILIES[s.belief].settings))
     one_strategy = len(agents) == 1 and not live
@@ -104,5 +112,14 @@ def unused_settings(s: ForageSettings, agents: Collection[Strategy], live: bool)
         (all(map(is_planner, agents)) and not live, "commit", "the planner replans at every step"),
         (live, "runs", "the screen shows one run. Add --batch."),
     ]
-    unused = {name: why for applies, names, why in groups if applies for name in names.split()}
-    return unused | world_of(s).unused_settings
+    idle = {name: why for applies, names, why in groups if applies for name in names.split()}
+    return idle | world_of(s).unused_settings
+
+
+def row_count(condition: Condition[ForageSettings], request: Request) -> int:
+    settings = condition.settings
+    if request.rows == "choices":  # at most a meal a step, in a row that grows with the foods
+        meals = len(condition.runs) * settings.seats * settings.steps
+        return len(condition.agents) * meals * (1 + len(settings.kinds) // _FOODS_A_ROW)
+    each = {"per-step": settings.steps, "beliefs": settings.beliefs_held}.get(request.rows, 1)
+    return each * len(condition.agents) * (len(condition.runs) if request.rows == "per-run" else 1)

@@ -8,7 +8,8 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
-from bayesian_agent.errors import UserError, match_name
+from bayesian_agent.errors import match_name
+from bayesian_agent.modes.restaurant import checks
 from bayesian_agent.modes.restaurant.model import choice_model
 from bayesian_agent.modes.restaurant.model.prior import WALKER_HABITS
 from bayesian_agent.modes.restaurant.presets import (
@@ -18,20 +19,18 @@ from bayesian_agent.modes.restaurant.presets import (
     restored,
     shipped,
 )
-from bayesian_agent.modes.restaurant.report import report, row_count
-from bayesian_agent.modes.restaurant.report.measure import affordable
+from bayesian_agent.modes.restaurant.report import report
 from bayesian_agent.modes.restaurant.settings import DEFAULT_RUNS, RestaurantSettings
 from bayesian_agent.modes.restaurant.settings.command_line import (
     as_in_a_file,
     as_typed,
     full_name,
-    full_names,
     is_one_number,
 )
 from bayesian_agent.modes.restaurant.settings.walker import AGENTS, with_walker
 from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
-from bayesian_agent.study.mode import Condition, Mode, Observing, Preset, Study
+from bayesian_agent.study.mode import Mode, Observing, Preset, Study
 from bayesian_agent.study.tables import Row, Table
 from bayesian_agent.wording import worded
 
@@ -50,9 +49,11 @@ class Restaurant(Mode[RestaurantSettings]):
         choice_model.SETTINGS,
         swept=("closed", "total_time", "no_reverse"),
     )
+    check = staticmethod(checks.check)
+    unused = staticmethod(checks.unused)
+    affordable = staticmethod(checks.affordable)
+    row_count = staticmethod(checks.row_count)
     report = staticmethod(report)
-    row_count = staticmethod(row_count)
-    affordable = staticmethod(affordable)
 
     @cached_property
     def presets(self) -> Mapping[str, Preset]:  # type: ignore[override]
@@ -76,48 +77,6 @@ class Restaurant(Mode[RestaurantSettings]):
 
     def usual_agents(self, _: Preset, __: RestaurantSettings, request: Request) -> Sequence[str]:
         return _USUAL_AGENTS.get(request.rows, ())
-
-    def check(self, condition: Condition[RestaurantSettings], request: Request) -> None:
-        if not condition.agents and request.run is not None and not request.live:
-            raise UserError(worded("--run picks one simulated walk, so it needs --agent"))
-        if not condition.agents and "seed" in condition.swept:
-            raise UserError(
-                worded("--sweep: only a simulated walker uses the seed, so it needs --agent")
-            )
-        settings = condition.settings
-        _ = settings.town if condition.agents else settings.walks
-        if any(name.startswith("walker.") for name in settings.given):
-            settings.walker("naive")
-
-    def unused(self, condition: Condition[RestaurantSettings], request: Request) -> dict[str, str]:
-        if request.live:  # `a` swaps the observed walks for simulated ones
-            return {"runs": "it only works with --batch"}
-        names = full_names(condition.settings.place_names)
-        if not condition.agents:
-            simulated = [name for name in names if name.startswith(("walker.", "runs"))]
-            unused = dict.fromkeys(
-                simulated, worded("it is for a simulated walker, so it needs --agent")
-            )
-            if all(walk.closed is not None for walk in condition.settings.moves):
-                unused["closed"] = worded(
-                    "no observed walk uses the world's list. Give --moves too."
-                )
-            return unused
-        unused = {
-            "moves": worded(
-                "a simulated walker makes its own moves. Drop --agent to analyse these."
-            )
-        }
-        if request.rows != "recovery":
-            why = worded("nothing is inferred about a simulated walker without --recovery")
-            unused |= {name: why for name in names if name.startswith("prior.")}
-        if list(condition.agents) == ["optimal"]:
-            unused["walker.discount"] = worded(
-                "the optimal walker does not discount. Try --agent naive."
-            )
-        if request.rows == "per-step":
-            unused["runs"] = worded("--per-step follows one walk. Choose which with --run.")
-        return unused
 
     def listing(self, study: Study[RestaurantSettings]) -> list[Table]:
         others = [("all", "The first ten"), ("FILE.toml", "A town of your own")]

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from bayesian_agent.study.mode import Marks
 
+BENCHMARK = "benchmark"  # the status of a built-in agent's row
 Status = Literal[
     "ok",
     "unreadable",

@@ -5,28 +5,23 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from bayesian_agent.errors import UserError, check_memory
-from bayesian_agent.study.grading.attempt import Ungradable
+from bayesian_agent.study.grading.attempt import BENCHMARK, Ungradable
 from bayesian_agent.study.grading.processes import play_all
 from bayesian_agent.study.grading.ranks import clearly_ahead, shared_ranks
 from bayesian_agent.study.grading.submissions import Submission, read_folder
 from bayesian_agent.study.grading.worker import marks_of
 from bayesian_agent.study.mode import Marks, Rubric, Study
-from bayesian_agent.study.result import Result, check_row_count
+from bayesian_agent.study.result import Result, check_row_count, drawn_by
 from bayesian_agent.study.tables import Row, Table, fields_of
-from bayesian_agent.text import canonical, counted, cut, listed
+from bayesian_agent.text import canonical, counted, listed
 from bayesian_agent.wording import worded
 
-if TYPE_CHECKING:
-    from matplotlib.figure import FigureBase
-
-BENCHMARK = "benchmark"
 _BYTES_A_RUN = 200  # of one student's figures
-_LONGEST_LABEL = 32
 
 
 def grade(study: Study[Any]) -> Result:
@@ -50,9 +45,9 @@ def grade(study: Study[Any]) -> Result:
         {"student": f"{name} ({BENCHMARK})", "status": BENCHMARK} for name in condition.agents
     ]
     marks = rubric.completed(study, [each.marks for each in attempts if each.marks] + benchmarks)
-    figure = rubric.ranked_by(study, [each.row for each in marks])
-    lowest_first = figure in rubric.lower_is_better
-    rows = _ranked(graded, marks, figure, lowest_first) + failed
+    metric = rubric.ranked_by(study, [each.row for each in marks])
+    lowest_first = metric in rubric.lower_is_better
+    rows = _ranked(graded, marks, metric, lowest_first) + failed
     figures = [name for name in fields_of([each.row for each in marks]) if name != "agent"]
     fields = ["student", "status", "rank", "beaten_by", *figures]
     rows = [
@@ -68,10 +63,10 @@ def grade(study: Study[Any]) -> Result:
     )
     return Result(
         rows=rows,
-        tables=partial(_tables, title, rows, {figure: 1, **rubric.shown}),
-        findings=[*_findings(rows, figure), *_notes(study, strays, digests)],
-        figures={"marks": partial(_draw, title, rows, figure, lowest_first)},
-        extras={"ranked_by": figure},
+        tables=partial(_tables, title, rows, {metric: 1, **rubric.shown}),
+        findings=[*_findings(rows, metric), *_notes(study, strays, digests)],
+        figures={"marks": drawn_by(f"{__package__}.figures", title, rows, metric, lowest_first)},
+        extras={"ranked_by": metric},
         request=request,
         settings=condition.settings.model_dump(mode="json"),
         digests=digests,
@@ -109,10 +104,10 @@ def _checked(study: Study[Any]) -> tuple[Rubric[Any], Study[Any]]:
 
 
 def _ranked(
-    rows: Sequence[Row], marks: Sequence[Marks], figure: str, lowest_first: bool
+    rows: Sequence[Row], marks: Sequence[Marks], metric: str, lowest_first: bool
 ) -> list[Row]:
     """The best first. Benchmarks take no rank, so that the choice of them changes nobody's."""
-    scores = np.array([each.runs[figure] for each in marks], float) * (-1 if lowest_first else 1)
+    scores = np.array([each.runs[metric] for each in marks], float) * (-1 if lowest_first else 1)
     order = np.argsort(-scores.mean(axis=1), kind="stable").tolist()
     students = [at for at in order if rows[at]["status"] != BENCHMARK]
     ahead = clearly_ahead(scores[students])
@@ -138,13 +133,13 @@ def _tables(title: str, rows: Sequence[Row], digits: Mapping[str, int]) -> Itera
         yield Table("Messages", ("student", "message"), told)
 
 
-def _findings(rows: Sequence[Row], figure: str) -> Iterator[str]:
+def _findings(rows: Sequence[Row], metric: str) -> Iterator[str]:
     students = [row for row in rows if row["status"] != BENCHMARK]
     ranks = [row["rank"] for row in students if row["rank"]]
     sentence = f"{len(ranks)} of {counted(len(students), 'student')} ran to the end."
     if len(ranks) > 1:
         sentence += (
-            f" By {figure.replace('_', ' ')} they fall into {counted(len(set(ranks)), 'rank')}: a "
+            f" By {metric.replace('_', ' ')} they fall into {counted(len(set(ranks)), 'rank')}: a "
             "new one starts only where everyone above is clearly ahead of everyone below. "
             "beaten_by counts the students who are clearly ahead of each."
         )
@@ -157,20 +152,3 @@ def _notes(study: Study[Any], strays: Sequence[str], digests: Mapping[str, str])
     before = study.request.digests
     if changed := [name for name, digest in digests.items() if before and digest not in before]:
         yield f"New or changed since {study.request.config_source}: {listed(changed)}."
-
-
-def _draw(
-    title: str, rows: Sequence[Row], name: str, lowest_first: bool, figure: "FigureBase"
-) -> None:
-    from bayesian_agent.study import plots
-
-    def label(row: Row) -> str:
-        student = cut(row["student"], _LONGEST_LABEL)
-        if row["rank"]:
-            return f"{student}  #{row['rank']}"
-        return student if row["status"] == BENCHMARK else f"{student} ({row['status']})"
-
-    axes = figure.subplots()
-    series = [int(row["status"] == BENCHMARK) for row in rows]
-    plots.ranked(axes, rows, name, list(map(label, rows)), lowest_first, series)
-    axes.set_title(plots.plain(title), fontsize="medium")

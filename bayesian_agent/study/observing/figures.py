@@ -12,7 +12,7 @@ from bayesian_agent.text import counted, cut
 _MOST_NAMED, _LONGEST_NAME = 50, 20
 
 
-def draw_class(rows: Sequence[Row], summary: Sequence[Row], figure: FigureBase) -> None:
+def draw(rows: Sequence[Row], summary: Sequence[Row], figure: FigureBase) -> None:
     kinds = [row["kind"] for row in summary]
     colours = [colour(series) for series in range(len(kinds))]
     whole, each = figure.subplots(1, 2, width_ratios=(1, 2.6))

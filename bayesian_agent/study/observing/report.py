@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from statistics import fmean
-from typing import Any
 
 from bayesian_agent.observer import Verdict
 from bayesian_agent.study.observing.games import PlayedGame
 from bayesian_agent.study.observing.measure import Observed, by_game, weigh
 from bayesian_agent.study.observing.sources import Sources
-from bayesian_agent.study.result import Result
+from bayesian_agent.study.result import Result, drawn_by
 from bayesian_agent.study.tables import Row, Table, fields_of
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import counted, listed
@@ -41,7 +40,7 @@ def observed(sources: Sources, workers: Workers) -> Result:
         rows,
         partial(_tables, rows, summary),
         list(dict.fromkeys(findings)),
-        {"learners": partial(_draw, rows, summary)},
+        {"learners": drawn_by(f"{__package__}.figures", rows, summary)},
         {"kinds": summary},
         request=sources.request,
         settings=first.settings if len(games) == 1 else {"games": [g.settings for g in games]},
@@ -123,9 +122,3 @@ def _tables(rows: Sequence[Row], summary: Sequence[Row]) -> list[Table]:
         Table.of("What kind of learner is each player?", rows, dict.fromkeys(fields_of(rows), 2)),
         Table.of(f"The class (clear is {CLEAR} or more)", summary, {"mean_probability": 2}),
     ]
-
-
-def _draw(rows: Sequence[Row], summary: Sequence[Row], figure: Any) -> None:
-    from bayesian_agent.study.observing.figures import draw_class
-
-    draw_class(rows, summary, figure)

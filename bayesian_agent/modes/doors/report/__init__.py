@@ -1,8 +1,5 @@
 """The batch: measure the chosen experiments, and report rows, tables, findings and figures."""
 
-from functools import partial
-from typing import TYPE_CHECKING
-
 from bayesian_agent.modes.doors.presets import EXPERIMENTS
 from bayesian_agent.modes.doors.report.findings import finding
 from bayesian_agent.modes.doors.report.measure import measure
@@ -10,11 +7,8 @@ from bayesian_agent.modes.doors.report.rows import ExperimentResult
 from bayesian_agent.modes.doors.report.tables import tables
 from bayesian_agent.modes.doors.settings import DoorsSettings
 from bayesian_agent.study.mode import Study
-from bayesian_agent.study.result import Report
+from bayesian_agent.study.result import Report, drawn_by
 from bayesian_agent.text import canonical
-
-if TYPE_CHECKING:
-    from matplotlib.figure import FigureBase
 
 
 def report(study: Study[DoorsSettings]) -> Report:
@@ -40,12 +34,9 @@ def report(study: Study[DoorsSettings]) -> Report:
         rows=[row for result in results for row in getattr(result, canonical(kind))],
         tables=lambda: [table for result in results for table in tables(result)],
         findings=list(filter(None, map(finding, results))),
-        figures={result.experiment.figure: partial(_draw, result) for result in results},
+        figures={
+            result.experiment.figure: drawn_by(f"{__package__}.figures", result)
+            for result in results
+        },
         extras=extras,
     )
-
-
-def _draw(result: ExperimentResult, figure: "FigureBase") -> None:
-    from bayesian_agent.modes.doors.report.figures import draw
-
-    draw(result, figure)

@@ -22,7 +22,7 @@ from bayesian_agent.modes.doors.settings import LEFT, LETTERS, SIDES, DoorsSetti
 from bayesian_agent.request import Request
 from bayesian_agent.study.mode import Condition
 from bayesian_agent.study.statistics import Tally, bounded_fields, mean_fields, number, rate_fields
-from bayesian_agent.study.tables import Row
+from bayesian_agent.study.tables import Row, rows_from
 from bayesian_agent.text import spelled
 
 _LETTER_CODES = np.frombuffer(LETTERS.encode(), np.uint8)
@@ -99,7 +99,7 @@ class ExperimentResult:
 
     @cached_property
     def per_run(self) -> list[Row]:
-        rows = []
+        rows: list[Row] = []
         for at, ask, agent, label in self._entries():
             settings = self.conditions[at].settings
             for chunk in self.measured[at].record["runs"][ask]:
@@ -107,7 +107,7 @@ class ExperimentResult:
                 door, prize = opening.door, opening.prize
                 counts = np.broadcast_to(opening.hints, len(door))
                 heard = zip(_LETTER_CODES[chunk.hints.T], counts.tolist(), strict=True)
-                columns = {
+                columns: Row = {
                     "run": chunk.numbers,
                     "heard": [run.tobytes()[:count].decode() for run, count in heard],
                     "p_left": [None] * len(door) if belief is None else belief[LEFT].tolist(),
@@ -116,8 +116,7 @@ class ExperimentResult:
                     "success": settings.successes[prize, door].astype(bool).tolist(),
                     "reward": opening.reward(settings).tolist(),
                 }
-                runs = zip(*columns.values(), strict=True)
-                rows += [label | dict(zip(columns, run, strict=True)) for run in runs]
+                rows += rows_from(columns, label)
         return rows
 
     @cached_property

@@ -26,7 +26,7 @@ class Comparison:
     """An agent's oracle takes its place in a simulation that differs in nothing else.
 
     Equal simulations run once. To `combine` is to put those of plain selectors into one, which
-    gives the same figures with fewer calls to NumPy.
+    gives the same metrics with fewer calls to NumPy.
     """
 
     def __init__(
@@ -77,21 +77,21 @@ class Comparison:
         return Score(*self.entrants[name])
 
     def standing(self, name: str) -> dict[str, Floats]:
-        """The figures that can be followed step by step, in batch and on the screen alike."""
+        """The metrics that can be followed step by step, in batch and on the screen alike."""
         score = self.score(name)
-        figures = {"energy": score.energy, "survival": score.survival}
+        metrics = {"energy": score.energy, "survival": score.survival}
         if name in self.oracles:
-            figures["regret"] = Score(*self.oracles[name]).energy - figures["energy"]
+            metrics["regret"] = Score(*self.oracles[name]).energy - metrics["energy"]
         elif (regret := score.simulation.world.regret()) is not None:
-            figures["regret"] = score.mean(regret)
+            metrics["regret"] = score.mean(regret)
         if score.breeding:
-            figures["population"] = score.population
-        return figures
+            metrics["population"] = score.population
+        return metrics
 
     def last_step(self, name: str) -> dict[str, Floats]:
-        """The figures of the latest step alone."""
+        """The metrics of the latest step alone."""
         score = self.score(name)
-        figures = {"reward": score.mean(score.simulation.reward)}
+        metrics = {"reward": score.mean(score.simulation.reward)}
         if (chose_best := score.simulation.world.chose_best()) is not None:
-            figures["best_rate"] = score.mean(chose_best)
-        return figures
+            metrics["best_rate"] = score.mean(chose_best)
+        return metrics

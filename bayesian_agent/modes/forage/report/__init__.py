@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from bayesian_agent.modes.forage.model.simulation import world_of
 from bayesian_agent.modes.forage.report import findings, rows
-from bayesian_agent.modes.forage.report.figures import figures_of
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.modes.forage.report.tables import tables
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.mode import Study
-from bayesian_agent.study.result import Report
+from bayesian_agent.study.result import Report, drawn_by
 from bayesian_agent.study.tables import Row
 
 
@@ -28,24 +28,42 @@ def report(study: Study[ForageSettings]) -> Report:
     summary = results = study.labelled(summaries)
     if study.request.rows != "summary":
         results = study.labelled(by_condition(study.request.rows))
-    figure = findings.headline([each.settings for each in study.conditions], summary)
-    swept = list(summary[0])[: len(first.swept)]
+    metric = findings.headline([each.settings for each in study.conditions], summary)
+    swept = study.swept_columns(summary)
     if swept:
-        sentences = list(findings.about_sweep(summary, swept, figure))
+        sentences = list(findings.about_sweep(summary, swept, metric))
     else:
         sentences = [
-            " ".join(findings.about_agents(summary, pairs[0], figure, first.agents)),
+            " ".join(findings.about_agents(summary, pairs[0], metric, first.agents)),
             " ".join(findings.about_the_oracle(summary, first.settings)),
         ]
     sentences += findings.about_absentees(first.agents, results, study.request.rows)
-    leads = study.labelled(map(partial(findings.leads, figure), summaries, pairs))
+    leads = study.labelled(map(partial(findings.leads, metric), summaries, pairs))
     shown = results
     if study.request.rows == "summary":  # people get it best first; programs, as they asked
-        shown = study.labelled(findings.ranked(each, figure) for each in summaries)
+        shown = study.labelled(findings.ranked(each, metric) for each in summaries)
     return Report(
         results,
-        partial(tables, measurements, shown, leads, figure),
+        partial(tables, measurements, shown, leads, metric),
         list(filter(None, sentences)),
-        figures_of(measurements, summary, swept, figure),
+        {
+            name: drawn_by(f"{__package__}.figures", name, measurements, summary, metric)
+            for name in _figure_names(measurements, summary, metric)
+        },
         {"comparisons": study.labelled(pairs)},
     )
+
+
+def _figure_names(measurements: Measurements, summary: list[Row], headline: str) -> list[str]:
+    every = [condition.settings for condition in measurements.study.conditions]
+    shown = {
+        "energy": headline != "regret",
+        "survival": any(settings.mortal for settings in every),
+        "regret": any(row["regret"] is not None for row in summary),
+        "population": any(settings.breeding for settings in every),
+        **{metric: True for settings in every for metric in world_of(settings).step_metrics},
+    }
+    curves = [name for name, is_shown in shown.items() if is_shown]
+    if measurements.study.request.sweep:
+        return ["sweep", *curves * measurements.legible]
+    return [*curves, "beliefs", *["ranking"] * (len(summary) > 1)]

@@ -1,10 +1,10 @@
-"""The forager's figures. Each function imports the plotting code itself, which is slow to load."""
+"""The forager's figures."""
 
 import math
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import FigureBase
 
 from bayesian_agent.modes.forage.model.lower_bound import lai_robbins_slope
 from bayesian_agent.modes.forage.model.scoring import true_means
@@ -13,12 +13,8 @@ from bayesian_agent.modes.forage.report.findings import ranked
 from bayesian_agent.modes.forage.report.measure import MOST_CURVES, Measurements
 from bayesian_agent.modes.forage.report.rows import curve_fields
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.study.result import Drawing
+from bayesian_agent.study import plots
 from bayesian_agent.study.tables import Row
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import FigureBase
 
 _LABELS = {
     "energy": "mean energy",
@@ -31,94 +27,53 @@ _LABELS = {
 _MOST_PANELS = 20
 
 
-def figures_of(
-    measurements: Measurements, summary: list[Row], swept: list[str], headline: str
-) -> dict[str, Drawing]:
-    every = [condition.settings for condition in measurements.study.conditions]
-    shown = {
-        "energy": headline != "regret",
-        "survival": any(settings.mortal for settings in every),
-        "regret": any(row["regret"] is not None for row in summary),
-        "population": any(settings.breeding for settings in every),
-        **dict.fromkeys(("reward", "best_rate"), not all(settings.grid for settings in every)),
-    }
-    agents = [row["agent"] for row in ranked(summary, headline)]
-    few = _spread(agents) if len(agents) > MOST_CURVES and not swept else None
-    curves = {
-        name: partial(_curves, measurements, name, few) for name, wanted in shown.items() if wanted
-    }
-    if not measurements.study.request.sweep:
-        figures: dict[str, Drawing] = {**curves, "beliefs": partial(_narrowing, measurements)}
-        if len(summary) > 1:
-            figures["ranking"] = partial(_ranking, measurements, summary, headline)
-        return figures
-    return {
-        "sweep": partial(_sweep, measurements, summary, swept, headline),
-        **(curves if measurements.legible else {}),
-    }
-
-
-def _spread(agents: list[str]) -> list[str]:
-    """The three best, the middle one and the worst: few enough to tell apart."""
-    return [*agents[:3], agents[len(agents) // 2], agents[-1]]
-
-
-def _heading(measurements: Measurements, figure: str) -> str:
-    return f"{figure.replace('_', ' ').capitalize()} in {measurements.where}"
-
-
-def _sweep(
-    measurements: Measurements,
-    summary: list[Row],
-    swept: list[str],
-    figure: str,
-    sheet: "FigureBase",
+def draw(
+    name: str, measurements: Measurements, summary: list[Row], headline: str, figure: FigureBase
 ) -> None:
-    from bayesian_agent.study import plots
+    """`name` is "beliefs", "sweep", "ranking", or the metric whose curves are wanted."""
+    if name == "beliefs":
+        return _narrowing(measurements, figure)
+    axes, swept = figure.subplots(), measurements.study.swept_columns(summary)
+    if name == "sweep":
+        plots.sweep(axes, summary, swept, headline, ["agent"])
+    elif name == "ranking":
+        names = [row["agent"] for row in summary]
+        series = range(len(names)) if len(names) <= MOST_CURVES else None  # as in the curves
+        plots.ranked(axes, summary, headline, names, headline == "regret", series)
+    else:
+        agents = [row["agent"] for row in ranked(summary, headline)]
+        few = [*agents[:3], agents[len(agents) // 2], agents[-1]]
+        _curves(axes, measurements, name, few if agents[MOST_CURVES:] and not swept else None)
+    if name not in _LABELS:
+        axes.set_title(f"{_heading(measurements, headline)}, with 95% intervals")
+    if name != "ranking":
+        plots.legend(figure, axes)
 
-    axes = sheet.subplots()
-    plots.sweep(axes, summary, swept, figure, ["agent"])
-    axes.set_title(f"{_heading(measurements, figure)}, with 95% intervals")
-    plots.legend(sheet, axes)
+
+def _heading(measurements: Measurements, metric: str) -> str:
+    return f"{metric.replace('_', ' ').capitalize()} in {measurements.where}"
 
 
-def _ranking(
-    measurements: Measurements, summary: list[Row], figure: str, sheet: "FigureBase"
-) -> None:
-    from bayesian_agent.study import plots
-
-    axes, names = sheet.subplots(), [row["agent"] for row in summary]
-    series = range(len(names)) if len(names) <= MOST_CURVES else None  # as in the curves
-    plots.ranked(axes, summary, figure, names, lowest_first=figure == "regret", series=series)
-    axes.set_title(f"{_heading(measurements, figure)}, with 95% intervals")
-
-
-def _curves(
-    measurements: Measurements, figure: str, few: list[str] | None, sheet: "FigureBase"
-) -> None:
-    from bayesian_agent.study import plots
-
-    axes = sheet.subplots()
+def _curves(axes: Axes, measurements: Measurements, metric: str, few: list[str] | None) -> None:
     for condition, measured in zip(measurements.study.conditions, measurements.curves, strict=True):
         for agent in few or condition.agents:
-            if tally := measured.get(("curve", agent), {}).get(figure):
-                mean, ci, *ends = (np.array(v, float) for v in curve_fields(figure, tally).values())
+            if tally := measured.get(("curve", agent), {}).get(metric):
+                mean, ci, *ends = (np.array(v, float) for v in curve_fields(metric, tally).values())
                 low, high = ends or (mean - ci, mean + ci)
                 steps = measurements.curve_steps(condition.settings)
                 label = ", ".join([agent, *condition.assignments])
                 band = (low, high) if tally.count > 1 else None
                 plots.curve(axes, steps, mean, band, label, series=len(axes.lines))
-    title = f"{_heading(measurements, figure)}, with 95% bands"
+    title = f"{_heading(measurements, metric)}, with 95% bands"
     title += "\nThe three best agents, the middle one and the worst" * bool(few)
-    axes.set(xlabel="step", ylabel=_LABELS[figure], title=title)
-    if figure in ("survival", "best_rate"):
+    axes.set(xlabel="step", ylabel=_LABELS[metric], title=title)
+    if metric in ("survival", "best_rate"):
         axes.set_ylim(0, 1.02)
-    if figure == "regret":
+    if metric == "regret":
         _lai_robbins(axes, [condition.settings for condition in measurements.study.conditions])
-    plots.legend(sheet, axes)
 
 
-def _lai_robbins(axes: "Axes", every: list[ForageSettings]) -> None:
+def _lai_robbins(axes: Axes, every: list[ForageSettings]) -> None:
     """On a log axis, logarithmic regret is straight. Only the line's slope is a bound."""
     slope, *others = {lai_robbins_slope(settings) for settings in every}
     steps = max(settings.steps for settings in every)
@@ -133,10 +88,8 @@ def _lai_robbins(axes: "Axes", every: list[ForageSettings]) -> None:
     axes.set(xscale="log", xlabel="step t (log scale)", ylim=(0, top))
 
 
-def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:
+def _narrowing(measurements: Measurements, figure: FigureBase) -> None:
     """One run of the first agent: each food's interval closing in on the truth."""
-    from bayesian_agent.study import plots
-
     condition = measurements.study.conditions[0]
     settings, seed = condition.settings, condition.seed
     names, strategies = list(condition.agents), list(condition.agents.values())
@@ -162,7 +115,7 @@ def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:
 
     foods = settings.kinds[:_MOST_PANELS]
     across = math.ceil(math.sqrt(len(foods))) if len(foods) > 3 else len(foods)
-    panels = sheet.subplots(
+    panels = figure.subplots(
         -(-len(foods) // across), across, sharex=True, sharey=True, squeeze=False
     )
     for kind, axes in enumerate(panels.flat):
@@ -183,6 +136,6 @@ def _narrowing(measurements: Measurements, sheet: "FigureBase") -> None:
         " about its first region" * settings.spatial + " in the first context" * settings.contextual
     )
     title += f" (the first {len(foods)} foods)" * (len(foods) < len(settings.kinds))
-    sheet.suptitle(f"{plots.plain(title)}\nMean and 95% band, with the truth dashed")
-    sheet.supxlabel("step")
-    sheet.supylabel("energy of a meal")
+    figure.suptitle(f"{plots.plain(title)}\nMean and 95% band, with the truth dashed")
+    figure.supxlabel("step")
+    figure.supylabel("energy of a meal")

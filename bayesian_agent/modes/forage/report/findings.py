@@ -14,7 +14,7 @@ _FEW_SPOIL = 0.05  # foods a step, on a full grid. In the meadow it is 0.36
 
 
 def headline(every: Sequence[ForageSettings], rows: Sequence[Row]) -> str:
-    """The figure by which to rank agents under these settings."""
+    """The metric by which to rank agents under these settings."""
     if all(world_of(settings).goal == "regret" for settings in every):
         return "regret"
     if all(row["survival"] < 0.05 for row in rows):
@@ -22,47 +22,47 @@ def headline(every: Sequence[ForageSettings], rows: Sequence[Row]) -> str:
     return "population" if all(settings.breeding for settings in every) else "final_energy"
 
 
-def leads(figure: str, rows: Sequence[Row], comparisons: Sequence[Row]) -> list[Row]:
+def leads(metric: str, rows: Sequence[Row], comparisons: Sequence[Row]) -> list[Row]:
     """The paired difference between each agent and the next best."""
     both_ways = {}
     for row in comparisons:
-        if row["figure"] == figure:
+        if row["figure"] == metric:
             both_ways[row["agent"], row["minus"]] = row["difference"], row["difference_ci"]
             both_ways[row["minus"], row["agent"]] = -row["difference"], row["difference_ci"]
     fields = ("agent", "minus", "difference", "difference_ci")
     return [
         dict(zip(fields, (*pair, *both_ways[pair]), strict=True))
-        for pair in pairwise(row["agent"] for row in ranked(rows, figure))
+        for pair in pairwise(row["agent"] for row in ranked(rows, metric))
         if pair in both_ways
     ]
 
 
 def about_agents(
-    rows: Sequence[Row], comparisons: Sequence[Row], figure: str, agents: Mapping[str, Strategy]
+    rows: Sequence[Row], comparisons: Sequence[Row], metric: str, agents: Mapping[str, Strategy]
 ) -> Iterator[str]:
-    if figure == "lifetime":
+    if metric == "lifetime":
         yield "Few or none of these foragers survived, so compare how long they lasted."
-    learners = [row for row in ranked(rows, figure) if not is_oracle(agents[row["agent"]])]
+    learners = [row for row in ranked(rows, metric) if not is_oracle(agents[row["agent"]])]
     if not learners:
         return
-    best, words = learners[0], figure.replace("_", " ")
+    best, words = learners[0], metric.replace("_", " ")
     name = best["agent"]
     if len(learners) == 1:
-        yield f"{name} has {words} {_stated(best, figure)}."
+        yield f"{name} has {words} {_stated(best, metric)}."
     else:
-        extreme = "lowest" if figure == "regret" else "highest"
-        tied = [row["agent"] for row in learners if row[figure] == best[figure]]
+        extreme = "lowest" if metric == "regret" else "highest"
+        tied = [row["agent"] for row in learners if row[metric] == best[metric]]
         yield (
             f"Of the {len(learners)} learners compared, {listed(tied)} "
-            f"{'share' if tied[1:] else 'has'} the {extreme} {words}, {_stated(best, figure)}."
+            f"{'share' if tied[1:] else 'has'} the {extreme} {words}, {_stated(best, metric)}."
         )
-    for lead in leads(figure, learners[:2], comparisons):
-        yield _verdict(lead, figure, best["runs"])
+    for lead in leads(metric, learners[:2], comparisons):
+        yield _verdict(lead, metric, best["runs"])
     if best["coverage"] is not None:
         yield f"{name}'s 95% intervals hold the truth for {best['coverage']:.0%} of foods tasted."
 
 
-def _verdict(lead: Row, figure: str, runs: int) -> str:
+def _verdict(lead: Row, metric: str, runs: int) -> str:
     """Whether the paired difference between the best two is more than luck."""
     first, second, ci = lead["agent"], lead["minus"], lead["difference_ci"]
     if ci is None:
@@ -72,7 +72,7 @@ def _verdict(lead: Row, figure: str, runs: int) -> str:
     gap = f"on the same luck they differ by {_stated(lead, 'difference')}"
     if abs(lead["difference"]) > margin_of_luck(ci, runs):
         # Where agents sit some runs out, the runs that two share can favour either.
-        is_ahead = (lead["difference"] < 0) == (figure == "regret")
+        is_ahead = (lead["difference"] < 0) == (metric == "regret")
         return f"{first} {'beats' if is_ahead else 'loses to'} {second}: {gap}."
     needed = runs_to_tell(lead["difference"], ci, runs)
     more = f" If that gap is real, about {needed:,} would show it." if needed else ""
@@ -103,27 +103,27 @@ def about_the_oracle(rows: Sequence[Row], settings: ForageSettings) -> Iterator[
         )
 
 
-def about_sweep(rows: Sequence[Row], swept: Sequence[str], figure: str) -> Iterator[str]:
+def about_sweep(rows: Sequence[Row], swept: Sequence[str], metric: str) -> Iterator[str]:
     def described(row: Row) -> str:
         where = ", ".join(f"{name}={spelled(row[name])}" for name in swept)
-        return f"{where} ({_stated(row, figure)})"
+        return f"{where} ({_stated(row, metric)})"
 
     for agent in dict.fromkeys(row["agent"] for row in rows):
-        theirs = ranked([row for row in rows if row["agent"] == agent], figure)
+        theirs = ranked([row for row in rows if row["agent"] == agent], metric)
         if len(theirs) < 2:
             continue
-        best, worst, whose = theirs[0], theirs[-1], f"{agent}'s {figure.replace('_', ' ')}"
-        widths = best[f"{figure}_ci"], worst[f"{figure}_ci"]
+        best, worst, whose = theirs[0], theirs[-1], f"{agent}'s {metric.replace('_', ' ')}"
+        widths = best[f"{metric}_ci"], worst[f"{metric}_ci"]
         if list(swept) == ["seed"]:  # among many, two would be clearly apart by chance
             yield (
-                f"{whose} runs from {_stated(worst, figure)} to {_stated(best, figure)} over "
+                f"{whose} runs from {_stated(worst, metric)} to {_stated(best, metric)} over "
                 f"{len(theirs):,} seeds, which differ only in luck."
             )
-        elif None not in widths and abs(best[figure] - worst[figure]) > sum(widths):
+        elif None not in widths and abs(best[metric] - worst[metric]) > sum(widths):
             yield f"{whose} is best at {described(best)} and worst at {described(worst)}."
         else:
             yield (
-                f"{whose} runs from {_stated(worst, figure)} to {_stated(best, figure)}, "
+                f"{whose} runs from {_stated(worst, metric)} to {_stated(best, metric)}, "
                 "but without a clear gap between their intervals."
             )
 
@@ -135,11 +135,11 @@ def about_absentees(agents: Iterable[str], rows: Sequence[Row], kind: str) -> It
         yield f"There are no rows for {listed(absent)}: none had a seat, or none {did}."
 
 
-def ranked(rows: Sequence[Row], figure: str) -> list[Row]:
+def ranked(rows: Sequence[Row], metric: str) -> list[Row]:
     """Best first."""
-    return sorted(rows, key=lambda row: row[figure], reverse=figure != "regret")
+    return sorted(rows, key=lambda row: row[metric], reverse=metric != "regret")
 
 
-def _stated(row: Row, figure: str) -> str:
+def _stated(row: Row, metric: str) -> str:
     """As its table would show it."""
-    return stated(row, figure, digits_for([row], figure, 1))
+    return stated(row, metric, digits_for([row], metric, 1))

@@ -13,6 +13,7 @@ from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.modes.forage.model.agent.strategies import is_plain
 from bayesian_agent.modes.forage.model.comparison import Comparison
 from bayesian_agent.modes.forage.model.scoring import learned
+from bayesian_agent.modes.forage.model.simulation import world_of
 from bayesian_agent.modes.forage.report.choices import MealLog
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.study.mode import Condition, Study
@@ -20,8 +21,8 @@ from bayesian_agent.study.progress import advance
 from bayesian_agent.study.statistics import StepTally, Tally
 from bayesian_agent.study.workers import Job, Workers
 
-# Tallies by figure, under keys such as ("final", agent), ("curve", agent) and ("pair", a, b).
-# Under ("runs", agent) is a list instead, with each chunk's figures run by run, and under
+# Tallies by metric, under keys such as ("final", agent), ("curve", agent) and ("pair", a, b).
+# Under ("runs", agent) is a list instead, with each chunk's metrics run by run, and under
 # ("choices", agent) one with each chunk's meals.
 Measured = dict[tuple[str, ...], Any]
 
@@ -71,7 +72,8 @@ class Measurements:
             return range(1, settings.steps + 1)
         stride = -(-settings.steps // _MOST_CURVE_POINTS)
         early = np.geomspace(1, settings.steps, _LOG_AXIS_POINTS).astype(int).tolist()
-        return sorted({*range(settings.steps, 0, -stride), *(() if settings.grid else early)})
+        on_log_axis = world_of(settings).goal == "regret"
+        return sorted({*range(settings.steps, 0, -stride), *early * on_log_axis})
 
     def _run(self, with_curves: bool, workers: Workers) -> list[Measured]:
         jobs = []
@@ -102,8 +104,8 @@ def measure(
     logs = {simulation: MealLog(simulation) for simulation in logged}
     measured = _play(comparison, condition.settings.steps, curve_steps, took_part)
     knowledge = {each: learned(each) for each in {each for each, _ in comparison.entrants.values()}}
-    finals = {name: _final_figures(comparison, name) for name in condition.agents}
-    for name, figures in finals.items():
+    finals = {name: _final_metrics(comparison, name) for name in condition.agents}
+    for name, metrics in finals.items():
         score, part = comparison.score(name), took_part[name]
         beliefs = knowledge[score.simulation]
         totals = {
@@ -112,9 +114,9 @@ def measure(
         if score.breeding:
             totals["optimism"] = score.total(score.foragers.optimism)
             totals["log_doubt"] = score.total(np.log(score.foragers.doubt))
-        measured["final", name] = _tallies(figures | totals, part)
+        measured["final", name] = _tallies(metrics | totals, part)
         if rows == "per-run":
-            columns = {"run": np.array(runs), **figures}
+            columns = {"run": np.array(runs), **metrics}
             measured["runs", name] = [{key: values[part] for key, values in columns.items()}]
         if rows == "choices":
             measured["choices", name] = [logs[score.simulation].of(score.strategy)]
@@ -140,16 +142,16 @@ def _play(
             simulation.advance_to(stop)
         advance(stop / steps)
         for name, part in took_part.items() if stop in curve_steps else ():
-            figures = comparison.standing(name) | comparison.last_step(name)
-            for figure, values in figures.items() if part.any() else ():
-                curves[name][figure].append(values[part])
+            metrics = comparison.standing(name) | comparison.last_step(name)
+            for metric, values in metrics.items() if part.any() else ():
+                curves[name][metric].append(values[part])
     return {
-        ("curve", name): {figure: curve.tally() for figure, curve in theirs.items()}
+        ("curve", name): {metric: curve.tally() for metric, curve in theirs.items()}
         for name, theirs in curves.items()
     }
 
 
-def _final_figures(comparison: Comparison, name: str) -> dict[str, Floats]:
+def _final_metrics(comparison: Comparison, name: str) -> dict[str, Floats]:
     score, standing = comparison.score(name), comparison.standing(name)
     return {
         "final_energy": standing.pop("energy"),
@@ -159,5 +161,5 @@ def _final_figures(comparison: Comparison, name: str) -> dict[str, Floats]:
     }
 
 
-def _tallies(figures: Mapping[str, Floats], runs: Bools) -> dict[str, Tally]:
-    return {key: Tally.of(values[..., runs]) for key, values in figures.items() if runs.any()}
+def _tallies(metrics: Mapping[str, Floats], runs: Bools) -> dict[str, Tally]:
+    return {key: Tally.of(values[..., runs]) for key, values in metrics.items() if runs.any()}

@@ -11,7 +11,7 @@ from bayesian_agent.modes.forage.model.world.truth import CONTEXT_NAMES
 from bayesian_agent.modes.forage.report.measure import Measured
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.statistics import Tally, mean_fields, number, rate_fields
-from bayesian_agent.study.tables import Row
+from bayesian_agent.study.tables import Row, rows_from
 
 
 def _ratio(part: Floats, whole: Floats) -> float | None:
@@ -51,8 +51,7 @@ def per_run(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
         columns = {
             name: chunk[name].astype(kind).tolist() for name, kind in kinds.items() if name in chunk
         }
-        for values in zip(*columns.values(), strict=True):
-            yield {"agent": agent, **dict(zip(columns, values, strict=True))}
+        yield from rows_from(columns, {"agent": agent})
 
 
 def curve_fields(name: str, tally: Tally | None) -> Row:
@@ -68,8 +67,7 @@ def per_step(agent: str, settings: ForageSettings, measured: Measured) -> Iterat
     for name in dict.fromkeys(("energy", "survival", "regret", *curves, "best_rate")):
         columns |= curve_fields(name, curves.get(name))
     columns = {key: values or [None] * settings.steps for key, values in columns.items()}
-    for step, figures in enumerate(zip(*columns.values(), strict=True), 1):
-        yield {"agent": agent, "step": step, **dict(zip(columns, figures, strict=True))}
+    yield from rows_from({"step": range(1, settings.steps + 1), **columns}, {"agent": agent})
 
 
 def beliefs(agent: str, settings: ForageSettings, measured: Measured) -> Iterator[Row]:
@@ -102,15 +100,14 @@ def choices(agent: str, settings: ForageSettings, measured: Measured) -> Iterato
         columns["reward"] = meals["reward"].tolist()
         for name, mean, sd in zip(names, meals["mean"], meals["sd"], strict=True):
             columns[f"mean[{name}]"], columns[f"sd[{name}]"] = mean.tolist(), sd.tolist()
-        for values in zip(*columns.values(), strict=True):
-            yield {"agent": agent, **dict(zip(columns, values, strict=True))}
+        yield from rows_from(columns, {"agent": agent})
 
 
 def comparisons(agents: Iterable[str], measured: Measured) -> Iterator[Row]:
     """Each pair's differences, run by run: the luck of the board that they share cancels."""
     for first, second in combinations(agents, 2):
-        for figure, tally in measured["pair", first, second].items():
-            yield {"agent": first, "minus": second, "figure": figure} | mean_fields(
+        for metric, tally in measured["pair", first, second].items():
+            yield {"agent": first, "minus": second, "figure": metric} | mean_fields(
                 "difference", tally
             )
 

@@ -16,7 +16,7 @@ _DIGITS = {
 
 
 def tables(
-    measurements: Measurements, rows: list[Row], leads: list[Row], figure: str
+    measurements: Measurements, rows: list[Row], leads: list[Row], metric: str
 ) -> Iterator[Table]:
     request, first = measurements.study.request, measurements.study.conditions[0]
     title = f"Forage in {measurements.where}" + f", seed {request.seed}" * (
@@ -24,7 +24,7 @@ def tables(
     )
     title += "" if request.run is None else f", run {request.run}"
     title += "" if request.rows in ("per-run", "choices") else " (± and [ ] are 95% intervals)"
-    swept = list(rows[0])[: len(first.swept)] if rows else []
+    swept = measurements.study.swept_columns(rows)
     digits = {name: places for name, places in _DIGITS.items() if name not in swept}
     digits |= {name: 2 for name in fields_of(rows) if name.startswith(("mean[", "sd["))}
     against = {name: baseline(strategy) for name, strategy in first.agents.items()}
@@ -33,5 +33,5 @@ def tables(
         rows = [row | {"regret_baseline": against[row["agent"]]} for row in rows]
     yield Table.of(title, rows, digits)
     if leads and request.rows == "summary":
-        title = f"Paired differences in {figure}: each agent and the next best"
+        title = f"Paired differences in {metric}: each agent and the next best"
         yield Table.of(title, leads, digits)

@@ -3,19 +3,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Any, get_args
+from typing import Any
 
+from bayesian_agent.arrays import NOTHING
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.forage.model.agent.strategies import is_planner
 from bayesian_agent.modes.forage.model.by_hand import ByHand
 from bayesian_agent.modes.forage.model.comparison import Comparison
-from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.world.terrain import MOVES, terrain_of
+from bayesian_agent.modes.forage.model.simulation import Simulation, world_of
+from bayesian_agent.modes.forage.model.world import World
+from bayesian_agent.modes.forage.model.world.buffet import Buffet
+from bayesian_agent.modes.forage.model.world.grid import Grid
+from bayesian_agent.modes.forage.screen.buffet_view import BuffetView
 from bayesian_agent.modes.forage.screen.close_up import CloseUp
+from bayesian_agent.modes.forage.screen.controls import Controls, Pointing, Walking
 from bayesian_agent.modes.forage.screen.facts import facts_of
 from bayesian_agent.modes.forage.screen.frames import YOU, Follower, ForageFrame, Snapshot
-from bayesian_agent.modes.forage.screen.game_view import final_score
-from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Match, is_short_game
+from bayesian_agent.modes.forage.screen.grid_view import GridView
+from bayesian_agent.modes.forage.screen.match import ROUNDS, Match, is_short_game
+from bayesian_agent.modes.forage.screen.match_view import final_score
 from bayesian_agent.modes.forage.screen.view import View
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.study.mode import Study
@@ -24,18 +30,10 @@ from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.history import History
 from bayesian_agent.ui.show import About, Frame, Move, Question, Show, TakenBack, Zoom
 
-_IDEA = (
-    "The forager does not know what each food is worth. Its belief about each kind is drawn as a "
-    "bar, which it is 95% sure holds the truth, and meals narrow it. Tasting an unknown food may "
-    "poison it; never tasting may starve it. Regret is the energy that it is behind an oracle who "
-    "knows the truth. Press z to see Bayes' rule at work on one meal."
-)
-_BANDIT_IDEA = (
-    "Each option pays a hidden average, give or take some luck, and only the one that is picked "
-    "is seen. Picking what looks best earns now; trying another may find a better one. A bar is "
-    "a belief, 95% sure to hold that average. Regret is what is lost, on average, by not always "
-    "picking the best. Press z to see Bayes' rule at work on one pick."
-)
+_WORLDS: dict[type[World], tuple[type[View], type[Controls]]] = {
+    Grid: (GridView, Walking),
+    Buffet: (BuffetView, Pointing),
+}
 _RIVALS = ("thompson", "ucb", "greedy")
 
 # Once every forager on screen has starved, its oracle plays on at this many steps a frame.
@@ -54,17 +52,16 @@ class ForageShow(Show[ForageFrame]):
         if self.in_rounds:
             self.agents |= {rival: rival for rival in _RIVALS}
         names = [YOU] * with_you + list(self.agents)
-        self._view = View(settings, names)
-        self._one_key = not settings.grid and len(settings.kinds) == 2
-        pointing = "←→ choose an arm" if self._one_key else "↑↓ point, enter picks"
+        view, controls = _WORLDS[world_of(settings)]
+        self._view, self._controls = view(settings, names), controls(settings)
         self.about = About.of(
             study,
             showing=names,
             agents=[a for a in study.mode.agents if not (settings.must_eat and is_planner(a))],
             rivals=crowd if settings.mixed else _RIVALS,
-            idea=_IDEA if settings.grid else _BANDIT_IDEA,
+            idea=view.phrases.idea,
             speed=1 if is_short_game(settings) else 8,
-            arrows="arrows walk and eat" if settings.grid else pointing,
+            arrows=self._controls.arrows,
         )
 
     def frames(self, moves: Mapping[int, Move]) -> Iterator[Frame[ForageFrame]]:
@@ -73,19 +70,19 @@ class ForageShow(Show[ForageFrame]):
         if not self.in_rounds:
             yield from self._run(first, upcoming, None)
             return
-        game = Match()
+        match = Match()
         for number in range(ROUNDS):
             # Not the first run, in which the player may just have watched the agent.
-            for frame in self._run(first + 1 + number, upcoming, replace(game, round=number)):
-                game = frame.state.game or game
-                ending = final_score(game) if len(game.scores) == ROUNDS else ""
+            for frame in self._run(first + 1 + number, upcoming, replace(match, round=number)):
+                match = frame.state.match or match
+                ending = final_score(match) if len(match.scores) == ROUNDS else ""
                 yield replace(frame, label=f"round {number + 1}", ending=ending)
             next(upcoming)  # the key that starts the next round
 
     def _run(
-        self, run: int, upcoming: Iterator[Move | None], game: Match | None
+        self, run: int, upcoming: Iterator[Move | None], match: Match | None
     ) -> Iterator[Frame[ForageFrame]]:
-        settings = self.settings
+        settings, controls = self.settings, self._controls
         comparison = Comparison(settings, self.agents, self.condition.seed, range(run, run + 1))
         by_simulation = {each.simulation: name for name, each in comparison.entrants.items()}
         followers = [
@@ -108,25 +105,22 @@ class ForageShow(Show[ForageFrame]):
         tick, cursor, event = 0, 0, False
         while True:
             ending = self._ending(snapshots, histories) if comparison.finished else ""
-            if game and ending:
+            if match and ending:
                 gains = {each.me.agent: each.me.energy - settings.energy for each in snapshots}
-                game = replace(game, scores=(*game.scores, gains))
+                match = replace(match, scores=(*match.scores, gains))
             yield Frame(
-                ForageFrame(snapshots, histories, cursor, game), f"step {tick}", event, ending
+                ForageFrame(snapshots, histories, cursor, match), f"step {tick}", event, ending
             )
             if ending:
                 return
             move, event = next(upcoming), False
             if not (hand and snapshots[0].alive):
                 move = None
-            if self._one_key and move in ("left", "right"):
-                cursor = int(move == "right")
-            elif not settings.grid and move not in (None, "stay"):
-                cursor += 1 if move in ("down", "right") else -1
-                cursor %= len(settings.kinds)
+            cursor, only_points = controls.pointing(cursor, move)
+            if only_points:
                 continue
             if hand:
-                hand.send_to(None if move is None else self._cell_after(snapshots[0], move, cursor))
+                hand.send_to(move and controls.cell_after(snapshots[0], move, cursor))
             all_starved = all(simulation.world.finished for simulation in follower_of)
             for _ in range(_FAST_FORWARD if all_starved else 1):
                 if comparison.finished:
@@ -138,8 +132,8 @@ class ForageShow(Show[ForageFrame]):
                         event |= follower_of[simulation].note(step, by_hand)
                 histories = self._extended(histories, comparison)
             snapshots = [follower.snapshot() for follower in followers]
-            if game and (bite := snapshots[0].bite):
-                game = game.after(bite.kind, bite.energy, bool(move), isinstance(move, TakenBack))
+            if match and (bite := snapshots[0].bite):
+                match = match.after(bite.kind, bite.energy, bool(move), isinstance(move, TakenBack))
 
     def _extended(
         self, histories: dict[str, dict[str, History]], comparison: Comparison
@@ -147,10 +141,10 @@ class ForageShow(Show[ForageFrame]):
         longer: dict[str, dict[str, History]] = {}
         for name in self.about.showing:
             standing = comparison.standing(name) if comparison.score(name).took_part[0] else {}
-            for figure, values in standing.items():
-                if figure != "survival":
-                    past = histories[figure][name] if histories else History()
-                    longer.setdefault(figure, {})[name] = past.then(values[0])
+            for metric, values in standing.items():
+                if metric != "survival":
+                    past = histories[metric][name] if histories else History()
+                    longer.setdefault(metric, {})[name] = past.then(values[0])
         return longer
 
     def _ending(self, snapshots: list[Snapshot], histories: dict[str, dict[str, History]]) -> str:
@@ -164,14 +158,6 @@ class ForageShow(Show[ForageFrame]):
             for name, energy in histories["energy"].items()
         ]
         return f"Final {'mean ' * (self.settings.seats > 1)}energy: {', '.join(fates)}."
-
-    def _cell_after(self, snapshot: Snapshot, move: Move, cursor: int) -> int:
-        """Where a move leads: -1 for a wall or the edge."""
-        if not self.settings.grid:
-            return cursor
-        if move == "stay":
-            return snapshot.me.cell
-        return int(terrain_of(self.settings).beside[list(MOVES).index(move), snapshot.me.cell])
 
     def view(self, state: ForageFrame, canvas: Canvas, truth: bool, by_hand: bool) -> None:
         self._view.draw(canvas, state, truth, by_hand)
@@ -191,26 +177,18 @@ class ForageShow(Show[ForageFrame]):
         return state.snapshots[0].alive
 
     def question(self, state: ForageFrame) -> Question | None:
-        """A choice is a direction on the grid, and without one a food's number."""
         if not self.with_you:
             return None
-        moment = (state.game.round + 1 if state.game else 1, state.snapshots[0].tick + 1)
-        if state.game and state.game.round_is_over:
+        moment = (state.match.round + 1 if state.match else 1, state.snapshots[0].tick + 1)
+        if state.match and state.match.round_is_over:
             return Question(moment)
-        if self.settings.grid:
-            allowed = [move for move in get_args(Move) if not self.refusal(state, move)]
-            return Question(moment, {move: move for move in allowed})
-        foods: dict[Move, str] = {"left": "1", "right": "2"} if self._one_key else {}
-        return Question(moment, foods | {"stay": str(state.cursor + 1)}, onward="down")
+        return self._controls.question(moment, state)
 
     def seen(self, asked: Question, choice: str | None, after: ForageFrame) -> dict[str, Any]:
-        bite = after.snapshots[0].bite
-        if self.settings.grid or bite is None:
-            return {}
-        return {"choice": self.settings.kinds[bite.kind].name, "reward": bite.energy}
+        return self._controls.seen(after.snapshots[0])
 
     def refusal(self, state: ForageFrame, move: Move) -> str:
-        if state.game and state.game.round_is_over:
+        if state.match and state.match.round_is_over:
             return "" if move == "stay" else "This round is over. Press space."
-        blocked = self._cell_after(state.snapshots[0], move, state.cursor) < 0
+        blocked = self._controls.cell_after(state.snapshots[0], move, state.cursor) == NOTHING
         return "There is no way through there." if blocked else ""

@@ -15,7 +15,7 @@ from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.selectors import Greedy, Thompson
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import area_chart
-from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.glyphs import width_of
 from bayesian_agent.ui.widgets import bar
 
 _TIGHTENING_STEPS = 6  # over which the old interval shrinks to the new one
@@ -32,9 +32,9 @@ def page_of(kinds: int, rows: int, wanted: int) -> range:
 
 
 class BeliefTable:
-    def __init__(self, settings: ForageSettings) -> None:
+    def __init__(self, settings: ForageSettings, beside_a_board: bool) -> None:
         self.axis, self.digits = worth_axis(settings), digits_of(settings)
-        self.word, self.grid = food_word(settings), settings.grid
+        self.word, self.beside_a_board = food_word(settings), beside_a_board
 
     def draw(
         self,
@@ -50,7 +50,7 @@ class BeliefTable:
         shown = page_of(len(looks), canvas.height - 1, latest if cursor is None else cursor)
         names = min(max(4, *(width_of(look.label) for look in looks)), canvas.width // 3) + 2
         count_end = names + max(6, len(str(snapshot.counts.max())) + 1)
-        tally = canvas.width // 8 if not self.grid and canvas.width >= 70 else 0
+        tally = canvas.width // 8 if not self.beside_a_board and canvas.width >= 70 else 0
         mean_end = count_end + tally + 5 + self.digits
         bars = canvas.region(mean_end + 1, 0, canvas.width - mean_end - 3)
         canvas.put(0, 0, self.word, "dim")
@@ -65,11 +65,10 @@ class BeliefTable:
         scores = self._scores(snapshot)
         pointed = cursor if cursor is not None else chosen.kind if chosen else None
         for row, kind in enumerate(shown, 1):
-            y, (glyph, label, style) = row * pitch, looks[kind]
+            y, style = row * pitch, looks[kind].style
             count = int(snapshot.counts[kind])
             tasted = "" if count else "dim"
-            marked = f"{style} bold reverse" if kind == pointed else style
-            canvas.line(0, y, (f"{glyph} ", style), (shortened(label, names - 2), marked))
+            canvas.line(0, y, *looks[kind].in_a_list(names - 2, kind == pointed))
             canvas.put_right(count_end, y, str(count), tasted)
             if tally:
                 share = count / max(snapshot.counts.max(), 10)
@@ -110,7 +109,7 @@ class BeliefTable:
     def _scores(self, snapshot: Snapshot) -> dict[int, float]:
         """What it took each kind in sight to be worth, while that decision stands."""
         reason, bite = snapshot.reason, snapshot.bite
-        eaten = self.grid and bite is not None and bite.tick >= snapshot.decided_at
+        eaten = self.beside_a_board and bite is not None and bite.tick >= snapshot.decided_at
         if not (reason and snapshot.alive) or reason.planned or reason.own_rule or eaten:
             return {}
         return {each.kind: each.score for each in (*reason.others, reason.chosen) if each}

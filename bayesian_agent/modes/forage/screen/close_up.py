@@ -14,7 +14,7 @@ from bayesian_agent.modes.forage.screen.what_if import priors_of, what_if
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import Canvas, Span
 from bayesian_agent.ui.charts import area_chart
-from bayesian_agent.ui.glyphs import shortened, width_of
+from bayesian_agent.ui.glyphs import width_of
 from bayesian_agent.ui.show import Zoom
 from bayesian_agent.ui.widgets import Axis, bar, paragraph
 
@@ -155,18 +155,13 @@ class CloseUp:
         pitch = 1 + (2 * len(shown) < canvas.height - 2)
         most = chances[0].max()
         for row, kind in enumerate(shown, 1):
-            y, (glyph, label, style) = 1 + row * pitch, self.looks[kind]
+            y, look = 1 + row * pitch, self.looks[kind]
             pointer = "▸ " if kind == self.kind and not self.follows else "  "
-            marked = f"{style} bold reverse" if kind == self.kind else style
-            canvas.line(0, y, pointer, (f"{glyph} ", style), (shortened(label, names - 4), marked))
+            canvas.line(0, y, pointer, *look.in_a_list(names - 4, kind == self.kind))
             canvas.put_right(names + 5, y, f"{chances[0][kind]:.0%}")
             if other is None:
-                canvas.put(
-                    names + 6,
-                    y,
-                    bar(chances[0][kind] / max(most, 0.5), canvas.width - names - 6),
-                    style,
-                )
+                length = bar(chances[0][kind] / max(most, 0.5), canvas.width - names - 6)
+                canvas.put(names + 6, y, length, look.style)
             else:
                 canvas.put_right(names + 10, y, f"{chances[1][kind]:.0%}", f"bold {_OTHER}")
         if hidden := len(self.looks) - len(shown):

@@ -11,7 +11,7 @@ from bayesian_agent.ui.show import fact_name
 
 
 def facts_of(frame: ForageFrame, settings: ForageSettings) -> dict[str, str]:
-    """A figure that does not exist yet, such as the last meal's before any, is left out."""
+    """A metric that does not exist yet, such as the last meal's before any, is left out."""
     first, digits = frame.snapshots[0], digits_of(settings)
     names = [food.name for food in settings.kinds]
     facts = _of_foods(first, names, digits)
@@ -19,17 +19,17 @@ def facts_of(frame: ForageFrame, settings: ForageSettings) -> dict[str, str]:
         own = _of_forager(snapshot, names, digits)
         facts |= {fact_name(snapshot.me.agent, name): value for name, value in own.items()}
     facts |= _of_forager(first, names, digits)
-    for figure, histories in frame.histories.items():
+    for metric, histories in frame.histories.items():
         for agent, history in histories.items():
-            value = f"{history.last:z.{int(figure != 'population')}f}"
-            facts[fact_name(agent, figure)] = value
+            value = f"{history.last:z.{int(metric != 'population')}f}"
+            facts[fact_name(agent, metric)] = value
             if agent == first.me.agent:
-                facts[figure] = value
+                facts[metric] = value
             facts["step"] = str(history.count - 1)
-    if frame.game:
-        facts["round"] = str(frame.game.round + 1)
+    if frame.match:
+        facts["round"] = str(frame.match.round + 1)
         facts |= {
-            fact_name(name, "won"): signed(won, digits) for name, won in frame.game.totals.items()
+            fact_name(name, "won"): signed(won, digits) for name, won in frame.match.totals.items()
         }
     return facts
 

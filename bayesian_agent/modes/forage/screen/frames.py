@@ -14,7 +14,7 @@ from bayesian_agent.modes.forage.model.agent.student import StudentPolicy
 from bayesian_agent.modes.forage.model.scoring import covers
 from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation
 from bayesian_agent.modes.forage.model.step import Reason
-from bayesian_agent.modes.forage.screen.rounds import Match
+from bayesian_agent.modes.forage.screen.match import Match
 from bayesian_agent.ui.history import History
 
 YOU = "you"  # the name of a forager that is played by hand
@@ -90,10 +90,10 @@ class Snapshot:
 @dataclass(frozen=True)
 class ForageFrame:
     snapshots: list[Snapshot]
-    # By figure ("energy", "regret", "population"), and then by agent.
+    # By metric ("energy", "regret", "population"), and then by agent.
     histories: dict[str, dict[str, History]]
     cursor: int  # the plate that a user playing without a grid is pointing at
-    game: Match | None = None  # where a short game is played by hand
+    match: Match | None = None  # where a short game is played by hand
 
 
 class Follower:

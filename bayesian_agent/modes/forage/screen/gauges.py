@@ -1,11 +1,11 @@
-"""How a forager is doing: its energy, its hunger and its regret."""
+"""How a forager is doing: its energy and its hunger."""
 
 import math
 from typing import NamedTuple
 
 from bayesian_agent.modes.forage.screen.frames import ForageFrame, Snapshot
 from bayesian_agent.modes.forage.settings import ForageSettings
-from bayesian_agent.ui.canvas import Canvas, Span
+from bayesian_agent.ui.canvas import Canvas
 from bayesian_agent.ui.widgets import bar
 
 _LOW, _STARVING = 60, 30  # steps that it can last without a meal
@@ -42,20 +42,6 @@ def energy_gauge(canvas: Canvas, settings: ForageSettings, snapshot: Snapshot) -
             canvas.put(
                 min(end, canvas.width - len(warning) - 1), 0, f" {warning}", f"bold {colour}"
             )
-
-
-def regret_words(settings: ForageSettings, frame: ForageFrame) -> list[Span]:
-    history = frame.histories.get("regret", {}).get(frame.snapshots[0].me.agent)
-    if history is None:
-        return []
-    name = "mean regret " if settings.seats > 1 else "regret "
-    lucky = round(history.last, 1) < 0
-    meaning = "ahead of the oracle so far" if lucky else regret_meaning(settings)
-    return [name, (f"{history.last:z.1f}", "bold orange"), f": {meaning}"]
-
-
-def regret_meaning(settings: ForageSettings) -> str:
-    return "behind an all-knowing oracle" if settings.grid else "lost by not picking the best"
 
 
 def oracle_plays_on(frame: ForageFrame) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 
 from bayesian_agent.arrays import Ints
 from bayesian_agent.modes.forage.model.world.terrain import regions_of, terrain_of
-from bayesian_agent.modes.forage.model.world.truth import CONTEXT_NAMES
 from bayesian_agent.modes.forage.screen.frames import Snapshot
 from bayesian_agent.modes.forage.screen.gauges import hunger
 from bayesian_agent.modes.forage.screen.looks import (
@@ -24,7 +23,6 @@ from bayesian_agent.ui.widgets import first_in_view
 
 # Columns and rows to a cell, largest first. A terminal's characters are twice as tall as wide.
 _SCALES = ((4, 2), (3, 2), (2, 1), (1, 1))
-_SEASONS = ("spring", "summer", "autumn", "winter")
 _LONGEST_PATH = 60
 _RISE_STEPS = 6  # for which a meal's value floats above its cell
 
@@ -47,20 +45,6 @@ class Ground:
         """How much of this room the grid takes."""
         wide, tall = self.scale(width, height)
         return min(wide * self.terrain.width, width), min(tall * self.terrain.height, height)
-
-    def conditions(self, snapshot: Snapshot) -> str:
-        """The time of day, the season and the region, where the world has them."""
-        settings, words = self.settings, []
-        if settings.context != "none":
-            words.append(CONTEXT_NAMES[settings.context][snapshot.context])
-        if settings.context == "time":
-            words[-1] += f", {settings.day_length - snapshot.tick % settings.day_length} left"
-        if settings.drift:
-            year, day = divmod(snapshot.tick, settings.year_length)
-            words.append(f"{_SEASONS[4 * day // settings.year_length]}, year {year + 1}")
-        if settings.spatial:
-            words.append(f"region {snapshot.region}")
-        return " · ".join(words)
 
     def draw(
         self, canvas: Canvas, snapshot: Snapshot, looks: list[Look], rim: Canvas | None = None

@@ -12,6 +12,7 @@ from bayesian_agent.modes.forage.screen.frames import YOU
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.ui.canvas import COLOURS, Span
 from bayesian_agent.ui.charts import SERIES_COLOURS
+from bayesian_agent.ui.glyphs import shortened
 from bayesian_agent.ui.widgets import Axis
 
 SHAPES = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "star": "★"}
@@ -28,9 +29,13 @@ class Look(NamedTuple):
     def named(self) -> Span:
         return f"{self.glyph}\N{NO-BREAK SPACE}{self.label}", self.style
 
+    def in_a_list(self, width: int, is_marked: bool) -> list[Span]:
+        style = f"{self.style} bold reverse" if is_marked else self.style
+        return [(f"{self.glyph} ", self.style), (shortened(self.label, width), style)]
+
 
 @lru_cache(maxsize=8)
-def looks_of(names: tuple[str, ...], pictures: bool, grid: bool) -> list[Look]:
+def looks_of(names: tuple[str, ...], pictures: bool, has_cells: bool) -> list[Look]:
     """A coloured shape where that tells a food apart, and otherwise a letter of its own."""
     features = [(_word(name, SHAPES), _word(name, COLOURS)) for name in names]
     counts = Counter(features)
@@ -39,7 +44,7 @@ def looks_of(names: tuple[str, ...], pictures: bool, grid: bool) -> list[Look]:
         if pictures and shape and counts[shape, colour] == 1:
             label = " ".join(word for word in name.split() if word.lower() != shape)
             looks.append(Look(SHAPES[shape], label or name, colour))
-        elif pictures and not grid:  # no cell to be recognised in
+        elif pictures and not has_cells:
             looks.append(Look("●", name, colour or SERIES_COLOURS[number % len(SERIES_COLOURS)]))
         else:
             looks.append(Look(_LETTERS[number % len(_LETTERS)], name, colour))

@@ -1,9 +1,11 @@
 """The screen's words: what the forager wants, and why it did what it did."""
 
 import math
+from typing import NamedTuple
 
 from bayesian_agent.beliefs import Belief
 from bayesian_agent.modes.forage.model.step import Option
+from bayesian_agent.modes.forage.model.world.truth import CONTEXT_NAMES
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, food_word, gain_colour, signed
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -11,17 +13,22 @@ from bayesian_agent.selector_names import selector_named
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Span
 
+_SEASONS = ("spring", "summer", "autumn", "winter")
 
-def question(settings: ForageSettings, is_yours: bool) -> list[Span]:
+
+class Phrases(NamedTuple):
+    """Those that differ between the grid and the buffet."""
+
+    idea: str  # for the help
+    regret: str  # what it means
+    your_turn: str
+    choosing: str  # a food that it has yet to eat
+    chosen: str  # one that it has just eaten
+
+
+def grid_question(settings: ForageSettings, is_yours: bool) -> list[Span]:
     """What the agent wants, in one line."""
     word = food_word(settings)
-    if not settings.grid:
-        who, learns = ("You pick", "learn") if is_yours else ("It picks", "learns")
-        thing = "slot-machine arm" if word == "arm" else word
-        return [
-            (f"Which {thing} pays best? ", "bold"),
-            f"{who} one a step, and {learns} by trying.",
-        ]
     twists = [
         (
             settings.breeding,
@@ -40,13 +47,19 @@ def question(settings: ForageSettings, is_yours: bool) -> list[Span]:
     return [(asked, "bold"), why]
 
 
-def decision(snapshot: Snapshot, looks: list[Look], grid: bool, digits: int) -> list[Span]:
+def buffet_question(settings: ForageSettings, is_yours: bool) -> list[Span]:
+    who, learns = ("You pick", "learn") if is_yours else ("It picks", "learns")
+    thing = "slot-machine arm" if (word := food_word(settings)) == "arm" else word
+    return [(f"Which {thing} pays best? ", "bold"), f"{who} one a step, and {learns} by trying."]
+
+
+def decision(snapshot: Snapshot, looks: list[Look], phrases: Phrases, digits: int) -> list[Span]:
     reason = snapshot.reason
     if not snapshot.alive:
         return [(f"Starved at step {snapshot.tick}.", "bold")]
     if reason is None:
         if snapshot.me.agent == YOU:
-            return ["Your move." if grid else "Your pick."]
+            return [phrases.your_turn]
         if snapshot.tick:
             return ["Now following this forager."]
         agent, selector = snapshot.me.agent, selector_named(snapshot.me.agent)
@@ -81,7 +94,7 @@ def decision(snapshot: Snapshot, looks: list[Look], grid: bool, digits: int) -> 
         return [f"Passed up all {len(others)} in sight. The best was ", *appraised(others[0])]
 
     ate = snapshot.bite is not None and snapshot.bite.tick == snapshot.tick
-    opening = ("Went for " if ate else "Going for ") if grid else "Chose "
+    opening = phrases.chosen if ate else phrases.choosing
     if reason.explored or reason.own_rule:
         how = "at random" if reason.explored else "by its own rule"
         return [opening, looks[chosen.kind].named, f", picked {how} from {len(others) + 1}."]
@@ -113,3 +126,18 @@ def last_meal(snapshot: Snapshot, looks: list[Look], digits: int, word: str) -> 
 def bar_width(belief: Belief, digits: int) -> str:
     low, high = belief.interval()
     return signed(float(high - low), digits)[1:]
+
+
+def conditions(settings: ForageSettings, snapshot: Snapshot) -> str:
+    """The time of day, the season and the region, where the world has them."""
+    words = []
+    if settings.context != "none":
+        words.append(CONTEXT_NAMES[settings.context][snapshot.context])
+    if settings.context == "time":
+        words[-1] += f", {settings.day_length - snapshot.tick % settings.day_length} left"
+    if settings.drift:
+        year, day = divmod(snapshot.tick, settings.year_length)
+        words.append(f"{_SEASONS[4 * day // settings.year_length]}, year {year + 1}")
+    if settings.spatial:
+        words.append(f"region {snapshot.region}")
+    return " · ".join(words)

@@ -7,9 +7,8 @@ from typing import Any
 
 from bayesian_agent.modes.restaurant.report import findings, measure, rows, tables
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
-from bayesian_agent.request import Request
-from bayesian_agent.study.mode import Condition, Study
-from bayesian_agent.study.result import Drawing, Report
+from bayesian_agent.study.mode import Study
+from bayesian_agent.study.result import Drawing, Report, drawn_by
 
 
 def report(study: Study[RestaurantSettings]) -> Report:
@@ -51,26 +50,10 @@ def report(study: Study[RestaurantSettings]) -> Report:
     )
 
 
-def row_count(condition: Condition[RestaurantSettings], request: Request) -> int:
-    settings, agents = condition.settings, len(condition.agents)
-    if request.rows == "recovery":
-        return agents * settings.model.row_count * len(measure.checkpoints(len(condition.runs)))
-    if agents:
-        return agents * (len(condition.runs) if request.rows == "per-run" else 1)
-    moves = sum(len(walk.moves) * walk.times for walk in settings.moves)
-    return settings.model.row_count * (moves if request.rows == "per-step" else 1)
-
-
 def _figures(measured: Sequence[Any], kind: str, suffix: str) -> dict[str, Drawing]:
     """One for each scenario, under a name fit for a file."""
     groups: dict[str, list[Any]] = {}
     for each in measured:
         name = re.sub(r"[^\w-]", "_", each.condition.preset.name) or "scenario"
         groups.setdefault(name + suffix, []).append(each)
-    return {name: partial(_draw, group, kind) for name, group in groups.items()}
-
-
-def _draw(group: Sequence[Any], kind: str, figure: Any) -> None:
-    from bayesian_agent.modes.restaurant.report.figures import draw
-
-    draw(group, kind, figure)
+    return {name: drawn_by(f"{__package__}.figures", group, kind) for name, group in groups.items()}

@@ -1,7 +1,7 @@
 """The work of a batch: inference from observed walks, simulated walks, and recovery."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
@@ -28,7 +28,6 @@ from bayesian_agent.study.tables import Row
 from bayesian_agent.study.workers import Job, Workers
 from bayesian_agent.wording import worded
 
-MOST_COST = 5 * 10**10
 MOST_STEPS = 10_000
 _RUNS_AT_ONCE = 20_000
 # To learn what more data could not settle, add this many walks in their exact proportions.
@@ -72,32 +71,10 @@ class Recovery:
         return [float(belief.marginals[name][is_true].sum()) for belief in self.beliefs]
 
 
-def affordable(planned: Iterable[Condition[Any]], request: Request) -> Iterator[Condition[Any]]:
-    """These conditions, or an error as soon as their cost passes the limit."""
-    cost = 0
-    for each in planned:
-        settings = each.settings
-        is_inferred = not each.agents or request.rows == "recovery"
-        if too_large := (settings.model.town if is_inferred else settings.town).too_large():
-            settings.refuse("scenario", too_large)
-        if each.agents:
-            plans = settings.model.cost() if is_inferred else sum(settings.town.plan_sizes)
-            cost += len(each.agents) * (plans + len(each.runs) * settings.total_time)
-        else:
-            cost += settings.model.cost(_stages(settings, request))
-        if cost > MOST_COST:
-            settings.refuse(
-                "scenario",
-                f"states x delays x hypotheses comes to {cost:.1e}"
-                f"{' or more over the sweep' * bool(each.swept)}, and the limit is "
-                f"{MOST_COST:.0e}. Lower total_time, or use a smaller map, prior or set of walks.",
-            )
-        yield each
-
-
 def analyse(study: Study[RestaurantSettings]) -> list[Analysis]:
     problems = [
-        (each.settings.model, _stages(each.settings, study.request)) for each in study.conditions
+        (each.settings.model, stages_seen(each.settings, study.request))
+        for each in study.conditions
     ]
     inferred = zip(study.conditions, problems, _infer(problems, study.workers), strict=True)
     return [
@@ -168,7 +145,7 @@ def _infer(problems: list[tuple[Model, list[Counts]]], workers: Workers) -> list
     return workers.gather(jobs)
 
 
-def _stages(settings: RestaurantSettings, request: Request) -> list[Counts]:
+def stages_seen(settings: RestaurantSettings, request: Request) -> list[Counts]:
     """The observed turns: all at once, or one move at a time."""
     if request.rows != "per-step":
         counts: Counter[Observation] = Counter()

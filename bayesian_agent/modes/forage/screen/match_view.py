@@ -11,7 +11,7 @@ from bayesian_agent.modes.forage.screen.looks import (
     gain_colour,
     signed,
 )
-from bayesian_agent.modes.forage.screen.rounds import ROUNDS, Match, Pull
+from bayesian_agent.modes.forage.screen.match import ROUNDS, Match, Pull
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.text import counted
 from bayesian_agent.ui.canvas import Canvas, Span
@@ -19,10 +19,10 @@ from bayesian_agent.ui.glyphs import shortened, width_of
 from bayesian_agent.ui.widgets import bar, box, large_number, paragraph
 
 
-def draw_game(
+def draw_match(
     canvas: Canvas,
     frame: ForageFrame,
-    game: Match,
+    match: Match,
     settings: ForageSettings,
     looks: list[Look],
     truth: bool,
@@ -31,18 +31,18 @@ def draw_game(
     canvas = canvas.region(
         (canvas.width - width) // 2, (canvas.height - height) // 3, width, height
     )
-    picks, digits = [each for each in game.picks if each.round == game.round], digits_of(settings)
+    picks, digits = [each for each in match.picks if each.round == match.round], digits_of(settings)
     won = signed(sum(each.reward for each in picks), digits)
     progress = "● " * len(picks) + "○ " * (settings.steps - len(picks))
     if len(progress) > 30:
         progress = f"{len(picks)} of {settings.steps} "
-    heading = (f"Round {game.round + 1} of {ROUNDS}", "bold")
+    heading = (f"Round {match.round + 1} of {ROUNDS}", "bold")
     canvas.line(0, 1, heading, f"   picks {progress}  won ", (won, "bold"))
 
     board_rows = min(len(frame.snapshots) + 3, 9)
     arms = canvas.region(0, 2, height=canvas.height - board_rows - 4)
     worths = [f"◆ pays {signed(each, digits)} on average" for each in frame.snapshots[0].truth]
-    notes = worths if truth or game.round_is_over else [""] * len(looks)
+    notes = worths if truth or match.round_is_over else [""] * len(looks)
     payouts = [_payouts(picks, kind, digits) for kind in range(len(looks))]
     if len(looks) == 2:
         _cards(arms, looks, payouts, notes, picks[-1] if picks else None, frame.cursor, digits)
@@ -50,9 +50,9 @@ def draw_game(
         _rows(arms, looks, payouts, notes, frame.cursor)
 
     below = canvas.region(0, 2 + arms.height)
-    below.put_centred(0, _prompt(game, settings), "bold")
-    if game.scores:
-        _scoreboard(below.region(0, 2), game, [each.me.agent for each in frame.snapshots], digits)
+    below.put_centred(0, _prompt(match, settings), "bold")
+    if match.scores:
+        _scoreboard(below.region(0, 2), match, [each.me.agent for each in frame.snapshots], digits)
     else:
         paragraph(
             below.region(0, 2),
@@ -62,16 +62,16 @@ def draw_game(
         )
 
 
-def final_score(game: Match) -> str:
-    return "Won in all: " + ", ".join(f"{name} {won:.0f}" for name, won in game.totals.items())
+def final_score(match: Match) -> str:
+    return "Won in all: " + ", ".join(f"{name} {won:.0f}" for name, won in match.totals.items())
 
 
-def _prompt(game: Match, settings: ForageSettings) -> str:
-    if len(game.scores) == ROUNDS:
-        place = 1 + sum(won > game.totals[YOU] for won in game.totals.values())
+def _prompt(match: Match, settings: ForageSettings) -> str:
+    if len(match.scores) == ROUNDS:
+        place = 1 + sum(won > match.totals[YOU] for won in match.totals.values())
         offer = "Press k to keep this, or o to see how you learn."
-        return f"You are number {place} of {len(game.totals)}. {offer}"
-    if game.round_is_over:
+        return f"You are number {place} of {len(match.totals)}. {offer}"
+    if match.round_is_over:
         fresh = f", with new {food_word(settings)}s" * (settings.truth != "fixed")
         return f"Press space for the next round{fresh}."
     return "Press ← or →" if len(settings.kinds) == 2 else "Point with ↑ ↓, and press Enter"
@@ -114,9 +114,7 @@ def _rows(
     names = min(max(width_of(look.label) for look in looks), canvas.width // 4)
     shown = page_of(len(looks), canvas.height, cursor)
     for y, kind in enumerate(shown):
-        glyph, label, style = looks[kind]
-        marked = f"{style} bold reverse" if kind == cursor else style
-        canvas.line(0, y, (f"{glyph} ", style), (shortened(label, names), marked))
+        canvas.line(0, y, *looks[kind].in_a_list(names, kind == cursor))
         room = canvas.width - names - 5 - len(notes[kind])
         latest = payouts[kind][-2 * max(room // 8, 1) :]
         canvas.region(names + 4, y, room, 1).line(0, 0, *latest)
@@ -125,21 +123,21 @@ def _rows(
         canvas.put(0, len(shown), f"and {hidden} more", "dim")
 
 
-def _scoreboard(canvas: Canvas, game: Match, players: list[str], digits: int) -> None:
-    totals = game.totals
+def _scoreboard(canvas: Canvas, match: Match, players: list[str], digits: int) -> None:
+    totals = match.totals
     names = min(max(map(width_of, totals)), 20) + 1
-    canvas.put_right(names + 10, 0, f"round {len(game.scores)}", "dim")
+    canvas.put_right(names + 10, 0, f"round {len(match.scores)}", "dim")
     canvas.put_right(names + 20, 0, "in all", "dim")
     canvas.put(names + 22, 0, "won on the same luck", "dim")
     most = max(*totals.values(), 1e-9)
     for y, (name, total) in enumerate(totals.items(), 1):
         style = agent_colour(name, players) + " bold" * (name == YOU)
         canvas.put(0, y, shortened(name, names), style + " reverse" * (name == YOU))
-        canvas.put_right(names + 10, y, signed(game.scores[-1][name], digits))
+        canvas.put_right(names + 10, y, signed(match.scores[-1][name], digits))
         canvas.put_right(names + 20, y, signed(total, digits), "bold")
         canvas.put(names + 22, y, bar(total / most, canvas.width - names - 22), style)
-    helped = sum(not pick.by_hand for pick in game.picks)
-    redone = sum(pick.taken_back for pick in game.picks)
+    helped = sum(not pick.by_hand for pick in match.picks)
+    redone = sum(pick.taken_back for pick in match.picks)
     caveats = [f"The agent made {counted(helped, 'pick')} for you."] * bool(helped)
     caveats += [f"You made {counted(redone, 'pick')} with hindsight."] * bool(redone)
     canvas.put(0, len(totals) + 1, " ".join(caveats), "dim")
