@@ -119,9 +119,7 @@ class Conjugate(ABC):
 
     def posterior(self, observed: Floats, weight: float | Floats = 1.0) -> Self:
         """`update` without its checks: the family's own formula. Every family defines one."""
-        if type(self).update is Conjugate.update:
-            raise NotImplementedError
-        return self.update(observed, weight)
+        raise NotImplementedError
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         low, high = tails(level)

@@ -22,6 +22,10 @@ def total(terms: Floats) -> Floats:
 
 def log_total(log_terms: Floats) -> Floats:
     """log(sum(exp(terms))) over the first axis, without overflow. All -inf gives -inf."""
+    if len(log_terms) == 2:  # as for two doors: the larger term's share is 1, and needs no exp
+        one, other = log_terms[0], log_terms[1]
+        larger, smaller = np.maximum(one, other), np.minimum(one, other)
+        return larger + np.log(1 + np.exp(smaller - np.maximum(larger, _LOWEST)))
     peak, scaled = _relative(log_terms)
     with np.errstate(divide="ignore"):
         return peak + np.log(scaled.sum() if scaled.ndim == 1 else total(scaled))

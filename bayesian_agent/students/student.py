@@ -3,10 +3,9 @@
 import inspect
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from threading import Lock
 from traceback import walk_stack
@@ -43,6 +42,10 @@ class Student:
     is_selector: bool = False  # it scores all runs at once, as the built-in selectors do
     parameters: Mapping[str, str] = field(default_factory=dict, compare=False)
     module: str = field(default="", compare=False)  # that of a given agent's class
+
+    @cached_property
+    def folder(self) -> str:
+        return os.path.dirname(os.path.abspath(self.path))
 
     @classmethod
     def load(cls, agent: object, arguments: Sequence[str]) -> "Student":
@@ -144,9 +147,16 @@ class Student:
     def _module(self) -> ModuleType:
         module = ModuleType("student_agent")
         module.__file__ = self.path
-        with _LOADING, _neighbours_of(self.path):
+        with _LOADING:
             sys.modules[module.__name__] = module  # dataclasses look their module up
-            exec(_compiled(self.source, self.path), vars(module))
+            search_path, imported = sys.path.copy(), len(sys.modules)
+            sys.path.append(self.folder)  # so that it can import the files beside it
+            try:
+                exec(_compiled(self.source, self.path), vars(module))
+            finally:
+                sys.path[:] = search_path
+                if len(sys.modules) > imported:
+                    _forget(list(sys.modules)[imported:], self.folder)
         return module
 
 
@@ -165,20 +175,9 @@ def _check_not_loading() -> None:
             )
 
 
-@contextmanager
-def _neighbours_of(path: str) -> Iterator[None]:
-    """Let a file import those beside it, and then forget them: two students may both have a
-    `helper.py`."""
-    folder, before = os.path.dirname(os.path.abspath(path)), len(sys.modules)
-    search_path = sys.path.copy()  # the file may add to it too
-    sys.path.append(folder)
-    try:
-        yield
-    finally:
-        sys.path[:] = search_path
-        for name in list(sys.modules)[before:] if len(sys.modules) > before else ():
-            own = os.path.join(folder, name.partition(".")[0])
-            if str(getattr(sys.modules[name], "__file__", "")).startswith(
-                (f"{own}.", own + os.sep)
-            ):
-                del sys.modules[name]
+def _forget(modules: list[str], folder: str) -> None:
+    """Those that came from this folder: two students may both have a `helper.py`."""
+    for name in modules:
+        own = os.path.join(folder, name.partition(".")[0])
+        if str(getattr(sys.modules[name], "__file__", "")).startswith((f"{own}.", own + os.sep)):
+            del sys.modules[name]

@@ -108,9 +108,9 @@ def _merged(possible: Possibilities) -> Possibilities:
     """Add up the chances of equal memories, and drop those with next to none."""
     memory, joint = possible
     order, starts = distinct(memory.round(_SAME_DIGITS))
-    firsts = np.flatnonzero(starts)
+    firsts = starts.nonzero()[0]
     joint = np.add.reduceat(joint.take(order, axis=1), firsts, axis=1)
-    kept = np.flatnonzero(joint.sum(axis=0) > _NEGLIGIBLE)
+    kept = (joint[LEFT] + joint[RIGHT] > _NEGLIGIBLE).nonzero()[0]
     return Possibilities(memory.take(order[firsts[kept]], axis=1), joint.take(kept, axis=1))
 
 

@@ -47,8 +47,8 @@ class Model:
         """posterior ∝ prior * likelihood, for a hint that `said` a side on this `turn` (from 0)."""
         log_likelihood = self._log_likelihood(said, turn)
         log_weight = belief.update(log_likelihood).log_weight
-        peak = log_weight.max(axis=0)
-        if peak.min() == -np.inf:
+        peak = np.maximum.reduce(log_weight)
+        if (0 in self.qualities or 1 in self.qualities) and peak.min() == -np.inf:
             # The model calls this hint impossible, so what came before cannot be trusted.
             log_weight = np.where(peak == -np.inf, log_likelihood, log_weight)
             peak = log_weight.max(axis=0)
@@ -114,7 +114,9 @@ def distinct(columns: Floats) -> tuple[Ints, Bools]:
     """An order that brings equal columns together, and where in it each new one starts."""
     order = np.lexsort(columns)
     columns = columns.take(order, axis=1)
-    return order, np.append(True, (columns[:, 1:] != columns[:, :-1]).any(axis=0))
+    starts = np.ones(len(order), bool)
+    np.logical_or.reduce(columns[:, 1:] != columns[:, :-1], out=starts[1:])
+    return order, starts
 
 
 def keeps_side(same: float, other: float) -> Floats:

@@ -122,7 +122,7 @@ def _expected(utility: Floats, foreseen: Floats, alpha: Any) -> Floats:
     """The mean utility, when moves are made in proportion to exp(alpha * foreseen)."""
     if len(utility) == 1:
         return utility[0]
-    odds = alpha * (foreseen - foreseen.max(axis=0))
+    odds = alpha * (foreseen - np.maximum.reduce(foreseen))
     # Odds below exp(-100) vanish beside the best move's 1, and exp is slow where it underflows.
     np.exp(np.maximum(odds, -100, out=odds), out=odds)
-    return (odds * utility).sum(axis=0) / odds.sum(axis=0)
+    return np.add.reduce(odds * utility) / np.add.reduce(odds)
