@@ -49,7 +49,6 @@ class Request:
             raise UserError(worded("choose one of --grade and --observe"))
         if self.run is not None:
             _check_whole("run", self.run, MOST_RUNS - 1)
-        changed = {canonical(name) for name in self.changes}
         if len(set(map(canonical, self.sweep))) < len(self.sweep):
             raise UserError("a setting is swept twice. Put all its values in one list.")
         for name, values in self.sweep.items():
@@ -60,13 +59,22 @@ class Request:
                         f"sweep: '{name}' needs some values, as in [1, 2, 3]",
                     )
                 )
-            if canonical(name) in changed:
+            if canonical(name) in self.changed:
                 raise UserError(f"'{name}' is both set and swept. Drop one of the two.")
         count = math.prod(map(len, self.sweep.values()))
         if count > MOST_CONDITIONS:
             raise UserError(
                 worded(f"--sweep makes {count:,} conditions; the limit is {MOST_CONDITIONS:,}")
             )
+
+    @property
+    def changed(self) -> frozenset[str]:
+        """The names in `changes`, in the form in which names are compared."""
+        return frozenset(map(canonical, self.changes))
+
+    @property
+    def changed_or_swept(self) -> frozenset[str]:
+        return self.changed.union(map(canonical, self.sweep))
 
     def run_numbers(self, runs: int) -> range:
         return range(runs) if self.run is None else range(self.run, self.run + 1)

@@ -1,5 +1,6 @@
 """Every command and every piece of Python that the docs show must run."""
 
+import ast
 import re
 import shlex
 import shutil
@@ -132,3 +133,15 @@ def test_the_notebook_runs_and_draws():
     # A slider's callback runs inside a widget, where an exception would not fail the cell.
     assert [output for output in outputs if output.output_type == "error"] == []
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
+
+
+def test_each_function_that_the_architecture_page_points_to_is_in_its_file():
+    page = Path(__file__).parents[1] / "docs" / "architecture.md"
+    pointers = re.findall(r"`([\w.]+)` in \[\S+\]\((\S+\.py)\)", page.read_text("utf-8"))
+    assert len(pointers) >= 12
+    for name, link in pointers:
+        body = ast.parse((page.parent / link).read_text("utf-8")).body
+        for part in name.split("."):
+            found = [node for node in body if getattr(node, "name", None) == part]
+            assert found, f"{link} has no {name}"
+            body = found[0].body

@@ -1,16 +1,20 @@
-"""What every selector can count on, and must keep to, in every mode that takes selectors."""
+"""What every selector can count on, and must keep to, in every mode."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pytest
 
 import bayesian_agent as ba
-from bayesian_agent.api import open_show
+from bayesian_agent.api import answer, open_show
+from bayesian_agent.modes import MODES, Registered, load
 from bayesian_agent.request import Request
 from bayesian_agent.selector_names import selector_named
 from bayesian_agent.selectors import SELECTORS, Greedy, Selector, Softmax
+from bayesian_agent.study.workers import Workers
 from bayesian_agent.ui.canvas import Canvas
+from tests import fourth_mode
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,39 @@ SETUPS = [
     ("forage", {"steps": 20, "world": "tribe"}),
     ("doors", {"experiment": "e05"}),
 ]
+SELECTING = [*(mode for mode in MODES if mode != "restaurant"), "adverts"]
+SMALL = {
+    "forage": (None, {"runs": 4, "steps": 20}),
+    "doors": ("custom", {"runs": 8, "signals": 3}),
+    "restaurant": (None, {"runs": 8, "alpha": 1}),
+    "adverts": (None, {"runs": 4}),
+}
 
 
 @pytest.fixture(autouse=True)
 def with_guests(monkeypatch):
     for name, selector in GUESTS.items():
         monkeypatch.setitem(SELECTORS, name, lambda settings, selector=selector: selector)
+        monkeypatch.setitem(fourth_mode.MODE.agents, name, selector.about)
+    monkeypatch.setitem(MODES, "adverts", Registered("tests.fourth_mode", "market", ()))
+
+
+def test_every_mode_takes_every_selector_but_the_restaurant_whose_walkers_use_softmax():
+    lacking = {mode for mode in MODES if not SELECTORS.keys() <= load(mode).agents.keys()}
+    assert lacking == {"restaurant"}
+
+
+@pytest.mark.parametrize(
+    ("mode", "name"),
+    [
+        *product(SELECTING, [*SELECTORS, *GUESTS]),
+        *product(["restaurant"], load("restaurant").agents),
+    ],
+)
+def test_a_batch_gives_the_rows_that_its_runs_give_one_by_one(mode, name):
+    request = Request(mode, agents=(name,), preset=SMALL[mode][0], changes=SMALL[mode][1])
+    rows = answer(request, Workers()).rows
+    assert rows and rows == answer(request, Workers(chunk_size=1)).rows
 
 
 @every_selector
@@ -67,7 +98,7 @@ def test_exact_values_are_right_or_null(name):
 
 
 @every_selector
-@pytest.mark.parametrize("mode", ["forage", "doors"])
+@pytest.mark.parametrize("mode", SELECTING)
 def test_it_can_be_watched(name, mode):
     show = open_show(Request(mode, agents=(name,)))
     for _, frame in zip(range(25), show.frames({}), strict=False):

@@ -14,13 +14,6 @@ from bayesian_agent.errors import UserError
 _LISTS = frozenset({list, tuple, range})
 
 
-def tails(level: float) -> tuple[float, float]:
-    """The probabilities at the two ends of a central interval."""
-    if not 0 < level < 1:
-        raise UserError(f"an interval's level lies between 0 and 1, as in 0.95, not {level!r}")
-    return (1 - level) / 2, (1 + level) / 2
-
-
 class Belief(Protocol):
     """An array of uncertain numbers. This is all that a selector sees."""
 
@@ -40,7 +33,9 @@ class Belief(Protocol):
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         """The central interval that holds each number with probability `level`."""
-        ...
+        if not 0 < level < 1:
+            raise UserError(f"an interval's level lies between 0 and 1, as in 0.95, not {level!r}")
+        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
 
 class Conjugate(ABC):
@@ -122,8 +117,7 @@ class Conjugate(ABC):
         raise NotImplementedError
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
-        low, high = tails(level)
-        return self.quantile(low), self.quantile(high)
+        return Belief.interval(self, level)
 
     def forget(self, prior: Self, share: float | Floats) -> Self:
         """Lose this share of the evidence. Right for families whose parameters add it up."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.beliefs.belief import tails
+from bayesian_agent.beliefs.belief import Belief
 from bayesian_agent.draws import Draws
 
 _LOWEST = np.finfo(float).min
@@ -80,7 +80,7 @@ class Categorical:
 
 
 @dataclass(frozen=True)
-class Payoffs:
+class Payoffs(Belief):
     """What a selector sees of a Categorical: an uncertain number for each (option, run)."""
 
     probabilities: Floats  # (hypotheses, 1, runs)
@@ -106,7 +106,3 @@ class Payoffs:
         below = np.take_along_axis(weights, order, axis=0).cumsum(axis=0)
         passed = ((below < probability) | (below == 0))[:-1].sum(axis=0)
         return np.take_along_axis(np.sort(values, axis=0), passed[None], axis=0)[0]
-
-    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
-        low, high = tails(level)
-        return self.quantile(low), self.quantile(high)

@@ -14,7 +14,7 @@ from bayesian_agent.study.result import Result
 from bayesian_agent.study.statistics import interval_of
 from bayesian_agent.study.tables import Row, digits_for, fields_of
 from bayesian_agent.study.workers import Workers
-from bayesian_agent.text import canonical, counted, spelled
+from bayesian_agent.text import counted, spelled
 from bayesian_agent.ui.figure import MOST_DOTS, MOST_LINES, Figure, Point
 
 
@@ -68,8 +68,7 @@ def _observed(request: Request) -> Result:
         path = Path(folder, "choices.csv")
         path.write_text(answer(replace(request, rows=kind), Workers()).to_csv(), "utf-8")
         # A setting that the observer ignores, such as `steps`, has had its effect on the choices.
-        used = frozenset(map(canonical, request.changes))
-        asked = replace(request, agents=(), inherited=used, observe=str(path))
+        asked = replace(request, agents=(), inherited=request.changed, observe=str(path))
         result = answer(asked, Workers())
     return replace(result, rows=[{"agent": row["player"]} | row for row in result.rows])
 

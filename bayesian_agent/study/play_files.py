@@ -116,7 +116,6 @@ def play_as_json(study: Study[Any], played: Played, player: str | None) -> str:
     settings = dict(study.settings)
     if swept := condition.preset.swept:  # the one value that was on screen
         settings[swept] = getattr(condition.settings, swept)
-    changed = set(map(canonical, request.changes))
     document = {
         "kind": "play",
         "format": FORMAT,
@@ -128,7 +127,7 @@ def play_as_json(study: Study[Any], played: Played, player: str | None) -> str:
         "preset": condition.preset.name,
         "agents": [getattr(agent, "__name__", agent) for agent in request.agents],
         "settings": settings,
-        "changed": [name for name in settings if canonical(name) in changed],
+        "changed": [name for name in settings if canonical(name) in request.changed],
         "stopped": {"round": played.stopped[0], "step": played.stopped[1]},
         "choices": [_entry(answer) for answer in played.answers],
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ class Tally:
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.count + other.count, self.sums + other.sums, self.squares + other.squares)
 
-    @property
+    @cached_property
     def total(self) -> Floats:
         return _value(self.sums)
 

@@ -123,8 +123,9 @@ class PresetMenu(_Menu):
 class SettingsMenu(_Menu):
     def __init__(self, session: Session) -> None:
         request = session.request
-        changed = set(map(canonical, request.changes))
-        rows = [Row(*each, canonical(each[0]) in changed) for each in session.about.settings]
+        rows = [
+            Row(*each, canonical(each[0]) in request.changed) for each in session.about.settings
+        ]
         rows += [
             Row("seed", str(request.seed), "The same seed gives the same run."),
             Row("agent", spelled(request.agents), "Agents, as a,b. Your own is FILE.py:Class."),

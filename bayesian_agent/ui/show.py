@@ -15,7 +15,6 @@ from typing import Any, Generic, Literal, TypeVar
 from bayesian_agent.played import Moment
 from bayesian_agent.study.mode import Study
 from bayesian_agent.study.plan import unused_settings
-from bayesian_agent.text import canonical
 from bayesian_agent.ui.canvas import Canvas
 
 State = TypeVar("State")
@@ -82,8 +81,7 @@ class About:
     def of(cls, study: Study[Any], *, idea: str, speed: int, arrows: str, **own: Any) -> "About":
         """With what the study's mode declares, apart from any fields given in `own`."""
         mode, request, [condition] = study.mode, study.request, study.conditions
-        changed = set(map(canonical, request.changes))
-        hidden = unused_settings(mode, condition, request).keys() - changed
+        hidden = unused_settings(mode, condition, request).keys() - request.changed
         usual: dict[str, Any] = {
             "showing": list(condition.agents),
             "agents": list(mode.agents),

@@ -21,7 +21,7 @@ from bayesian_agent.request import Request
 from bayesian_agent.settings import Given
 from bayesian_agent.study.mode import Mode, Observing, Preset, Study
 from bayesian_agent.study.tables import Row, Table
-from bayesian_agent.text import canonical, spelled
+from bayesian_agent.text import spelled
 from bayesian_agent.wording import worded
 
 
@@ -55,7 +55,7 @@ class TwoDoors(Mode[DoorsSettings]):
         return DoorsShow(study)
 
     def chosen(self, request: Request) -> list[Preset]:
-        given = set(map(canonical, [*request.changes, *request.sweep]))
+        given = request.changed_or_swept
         needs_custom = given & set(SPECIAL_SETTINGS if request.live else ["hints"])
         usual = "custom" if needs_custom else OPENING if request.grade else "all"
         names: list[str] = []
@@ -69,7 +69,9 @@ class TwoDoors(Mode[DoorsSettings]):
             return list(chosen)
         # The screen shows one game, and any setting may change it.
         return [
-            replace(each, ignores={name: each.ignores[name] for name in set(each.ignores) - given})
+            replace(
+                each, ignores={name: each.ignores[name] for name in each.ignores.keys() - given}
+            )
             for each in chosen
         ]
 
@@ -124,8 +126,7 @@ def _all_for(request: Request) -> list[str]:
         left_out = {"base-rate", "pay-per-hint"}
     if any(not isinstance(each, str) or ":" in each for each in request.agents):
         # A student's agent is not asked about an empty list of hints unless someone means it to be.
-        named = set(map(canonical, [*request.changes, *request.sweep]))
-        left_out |= set() if "hint_cost" in named else {"pay-per-hint"}
+        left_out |= set() if "hint_cost" in request.changed_or_swept else {"pay-per-hint"}
     return [name for name in ALL if name not in left_out]
 
 

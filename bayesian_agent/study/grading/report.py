@@ -18,7 +18,7 @@ from bayesian_agent.study.grading.worker import marks_of
 from bayesian_agent.study.mode import Marks, Rubric, Study
 from bayesian_agent.study.result import Result, check_row_count, drawn_by
 from bayesian_agent.study.tables import Row, Table, fields_of
-from bayesian_agent.text import canonical, counted, listed
+from bayesian_agent.text import counted, listed
 from bayesian_agent.wording import worded
 
 _BYTES_A_RUN = 200  # of one student's figures
@@ -85,7 +85,7 @@ def _checked(study: Study[Any]) -> tuple[Rubric[Any], Study[Any]]:
         (request.rows != "summary", worded(f"--{request.rows}")),
         (len(study.records) > 1, f"more than one {mode.preset_kind}"),
         (
-            len(study.conditions) > 1 and preset.swept in set(map(canonical, request.changes)),
+            len(study.conditions) > 1 and preset.swept in request.changed,
             f"more than one value of '{preset.swept}'",
         ),
     ):

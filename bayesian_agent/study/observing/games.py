@@ -49,8 +49,9 @@ class PlayedGames:
         swept = {name: told[name] for name in observing.swept if told.get(name)}
         if told.get("swept") in observing.swept:
             swept[told["swept"]] = told.get("value", "")
-        is_set = set(map(canonical, request.changes))
-        changes = {name: _decimal(text) for name, text in swept.items() if name not in is_set}
+        changes = {
+            name: _decimal(text) for name, text in swept.items() if name not in request.changed
+        }
         asked = replace(
             request, preset=preset or observing.preset, changes={**changes, **request.changes}
         )
@@ -82,8 +83,7 @@ class PlayedGames:
                 raise UserError(f"these choices pass the limit of {MOST_GAMES} different games")
             mode, observing = self.mode, self.observing
             # As on the screen, there is one condition. Which settings matter is checked below.
-            unchecked = frozenset(map(canonical, asked.changes))
-            study = plan(mode, replace(asked, live=True, inherited=unchecked))
+            study = plan(mode, replace(asked, live=True, inherited=asked.changed))
             [condition] = study.conditions
             for typed in self.request.changes:
                 name = mode.setting_name(typed, worded("--set"), condition.preset, study.request)

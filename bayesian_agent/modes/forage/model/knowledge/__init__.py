@@ -72,7 +72,8 @@ class Knowledge:
 
     def _forget(self, alive: Bools) -> None:
         awake = alive.reshape(-1, self.learners).any(axis=0)
-        self._store.replace(self.table.forget(self._prior, self.settings.forgetting * awake))
+        share = self.settings.forgetting * (1 if awake.all() else awake)  # one number is quicker
+        self._store.replace(self.table.forget(self._prior, share))
 
     def _one_each(self, meals: Meals | None) -> list[Meals]:
         """A pooled learner may hear of several meals at once, and must take them in turn."""

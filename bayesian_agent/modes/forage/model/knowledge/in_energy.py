@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bayesian_agent.arrays import Floats
-from bayesian_agent.beliefs import Conjugate
+from bayesian_agent.beliefs import Belief, Conjugate
 from bayesian_agent.draws import Draws
 from bayesian_agent.gittins import sds_above_mean
 from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
@@ -12,7 +12,7 @@ from bayesian_agent.modes.forage.settings import ForageSettings
 
 
 @dataclass(frozen=True)
-class InEnergy:
+class InEnergy(Belief):
     """A belief about a chance or a count, read as one about energy: `offset` + `scale` * it."""
 
     belief: Conjugate
@@ -32,10 +32,6 @@ class InEnergy:
 
     def quantile(self, probability: float | Floats) -> Floats:
         return self.offset + self.scale * self.belief.quantile(probability)
-
-    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
-        low, high = self.belief.interval(level)
-        return self.offset + self.scale * low, self.offset + self.scale * high
 
 
 @sds_above_mean.register
