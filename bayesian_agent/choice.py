@@ -25,7 +25,8 @@ def argmax(
     """Each run's best option, or NOTHING if that is below `floor`. `worth` is (options, runs).
 
     With probability `epsilon` it is any option instead, but never one worth -inf, which is not on
-    offer. Options within `tolerance` of the best tie with it.
+    offer. Options within `tolerance` of the best tie with it. With the defaults, as for Thompson,
+    the threshold is just the best, so this is `np.argmax` with ties settled at random.
     """
     best = np.maximum.reduce(worth, initial=-np.inf)  # worth.max(axis=0), with less overhead
     threshold, explored = _threshold(best - tolerance if tolerance else best, draws, epsilon, floor)

@@ -1,4 +1,7 @@
-"""What a selector is shown. Every array is (options, runs): a run is one column."""
+"""What a selector is shown. Every array is (options, runs): a run is one column.
+
+Only a selector that calls itself `separable` may be shown a flat list instead, as on the grid.
+"""
 
 from typing import Any
 

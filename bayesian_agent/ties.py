@@ -1,4 +1,5 @@
-"""Sharing ties out fairly, for many runs at once. `choice.py` finds who is tied."""
+"""Sharing ties out fairly, for many runs at once. These are array mechanics: a first reading can
+stop at `choice.py`."""
 
 import numpy as np
 

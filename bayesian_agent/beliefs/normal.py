@@ -30,9 +30,9 @@ class Normal(Conjugate):
 
         `weight` is 1 unless an observation counts as several, or as part of one.
         """
-        noise, doubt = self.noise_variance + _TINY, weight * self.variance
-        total = doubt + noise
-        gain = doubt / total
+        noise, weighted_variance = self.noise_variance + _TINY, weight * self.variance
+        total = weighted_variance + noise
+        gain = weighted_variance / total
         mean = self.mean + gain * (observed - self.mean)
         # This is (1 - gain) * variance, in a form that a huge prior cannot round to 0.
         variance = self.variance * (noise / total)

@@ -11,8 +11,8 @@ from bayesian_agent.arrays import NOTHING
 from bayesian_agent.errors import UserError
 from bayesian_agent.gym.episodes import Episodes, Info, Observation, Transition
 from bayesian_agent.modes.forage.model.by_hand import steered
+from bayesian_agent.modes.forage.model.records import Decision, Outcome
 from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.step import Decision, Outcome
 from bayesian_agent.modes.forage.model.world.terrain import MOVES, terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.request import Request
@@ -79,7 +79,7 @@ class ForageEnv(Episodes[ForageSettings]):
 
     def _decision(self, action: int) -> Decision:
         """What the others decide, with the action in the first seat."""
-        offer, decision = self._offer, Decision(np.full(1, NOTHING), commits=False)
+        offer, decision = self._offer, Decision(np.full(1, NOTHING), keeps_target=False)
         if self.settings.seats > 1:
             decision = self._simulation.agent.decide(offer, self._now)
         if not self.settings.grid:

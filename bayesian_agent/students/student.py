@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import takewhile
 from threading import Lock
 from traceback import walk_stack
@@ -42,10 +42,6 @@ class Student:
     is_selector: bool = False  # it scores all runs at once, as the built-in selectors do
     parameters: Mapping[str, str] = field(default_factory=dict, compare=False)
     module: str = field(default="", compare=False)  # that of a given agent's class
-
-    @cached_property
-    def folder(self) -> str:
-        return os.path.dirname(os.path.abspath(self.path))
 
     @classmethod
     def load(cls, agent: object, arguments: Sequence[str]) -> "Student":
@@ -147,16 +143,17 @@ class Student:
     def _module(self) -> ModuleType:
         module = ModuleType("student_agent")
         module.__file__ = self.path
+        folder = os.path.dirname(os.path.abspath(self.path))
         with _LOADING:
             sys.modules[module.__name__] = module  # dataclasses look their module up
             search_path, imported = sys.path.copy(), len(sys.modules)
-            sys.path.append(self.folder)  # so that it can import the files beside it
+            sys.path.append(folder)  # so that it can import the files beside it
             try:
                 exec(_compiled(self.source, self.path), vars(module))
             finally:
                 sys.path[:] = search_path
                 if len(sys.modules) > imported:
-                    _forget(list(sys.modules)[imported:], self.folder)
+                    _forget(list(sys.modules)[imported:], folder)
         return module
 
 

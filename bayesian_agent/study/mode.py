@@ -21,6 +21,7 @@ from bayesian_agent.text import spelled
 
 S = TypeVar("S", bound=Settings)
 Item = TypeVar("Item")
+_SWEPT = "swept_"
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Study(Generic[S]):
         theirs = zip(self.conditions, rows, strict=True)
         pairs = [(condition.swept, row) for condition, own in theirs for row in own]
         columns = [
-            f"swept_{name}"
+            _SWEPT + name
             if any(row.get(name, swept[name]) != swept[name] for swept, row in pairs)
             else name
             for name in self.conditions[0].swept
@@ -88,7 +89,7 @@ class Study(Generic[S]):
     def swept_columns(self, rows: Sequence[Row]) -> list[str]:
         """What `labelled` called the swept settings in these rows."""
         fields, names = fields_of(rows[:1]), self.conditions[0].swept
-        return [f"swept_{name}" if f"swept_{name}" in fields else name for name in names]
+        return [_SWEPT + name if _SWEPT + name in fields else name for name in names]
 
 
 @dataclass(frozen=True)
@@ -106,13 +107,13 @@ class Marks(NamedTuple):
     """What one agent scored, as JSON can hold it."""
 
     row: Row  # the mode's usual summary
-    runs: Mapping[str, Sequence[float]]  # run by run, each figure that it may be ranked by
+    runs: Mapping[str, Sequence[float]]  # run by run, each metric that it may be ranked by
 
 
 class Rubric(ABC, Generic[S]):
     """What a mode declares for --grade. Each study here has just one condition."""
 
-    shown: Mapping[str, int]  # the figures in the printed table, and their decimals
+    shown: Mapping[str, int]  # the metrics in the printed table, and their decimals
     lower_is_better: Sequence[str] = ()
 
     @abstractmethod
@@ -120,12 +121,12 @@ class Rubric(ABC, Generic[S]):
         """Play the study's one agent. For a student, this is the work that is timed."""
 
     def completed(self, study: Study[S], marks: Sequence[Marks]) -> Sequence[Marks]:
-        """With any figures whose work everyone can share."""
+        """With any metrics whose work everyone can share."""
         return marks
 
     @abstractmethod
     def ranked_by(self, study: Study[S], summaries: Sequence[Row]) -> str:
-        """The figure to rank by."""
+        """The metric to rank by."""
 
     @abstractmethod
     def title_setting(self, study: Study[S]) -> str:
@@ -177,7 +178,7 @@ class Mode(ABC, Generic[S]):
 
     def row_count(self, condition: Condition[S], request: Request) -> int:
         """About how many rows it will give, so that too many are refused before the work."""
-        return len(condition.agents) * (len(condition.runs) if request.rows == "per-run" else 1)
+        return usual_row_count(condition, request)
 
     def listing(self, study: Study[S]) -> list[Table]:
         """Any tables that --list shows after the agents, the presets and the settings."""
@@ -223,6 +224,11 @@ class Mode(ABC, Generic[S]):
     ) -> Row:
         """What a result of several presets holds: the settings `given` beneath their own."""
         return self.record(given, request)
+
+
+def usual_row_count(condition: Condition[Any], request: Request) -> int:
+    """A row for each agent, or with --per-run for each of its runs."""
+    return len(condition.agents) * (len(condition.runs) if request.rows == "per-run" else 1)
 
 
 def each_of(name: str, given: Mapping[str, Given]) -> list[Given]:

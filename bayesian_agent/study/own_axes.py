@@ -1,6 +1,6 @@
 """Drawing a figure into the user's own Axes, in their style."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
 from bayesian_agent.errors import UserError
+from bayesian_agent.study.drawing import Drawing
 from bayesian_agent.text import listed
 
 
-def draw_into(axes: Axes, figures: Mapping[str, Callable[[FigureBase], None]], name: str) -> Axes:
+def draw_into(axes: Axes, figures: Mapping[str, Drawing], name: str) -> Axes:
     """One of these figures. If it is refused, nothing has been drawn."""
     if not isinstance(axes, Axes):
         raise UserError(f"ax is one matplotlib Axes, not {type(axes).__name__}")
@@ -27,7 +28,7 @@ def draw_into(axes: Axes, figures: Mapping[str, Callable[[FigureBase], None]], n
     return axes
 
 
-def _axes_needed(draw: Callable[[FigureBase], None]) -> int:
+def _axes_needed(draw: Drawing) -> int:
     draw(trial := Figure(layout="constrained"))
     return len(trial.axes)
 

@@ -10,35 +10,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, overload
 
 from bayesian_agent.errors import UserError, check_memory, match_name
 from bayesian_agent.request import Request
+from bayesian_agent.study.drawing import Drawing
 from bayesian_agent.study.tables import Row, Table, escaped, fields_of
 from bayesian_agent.text import printable, spelled
 from bayesian_agent.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import FigureBase
 
     from bayesian_agent.study.plots import Sheet
 
-Drawing = Callable[["FigureBase"], None]  # it draws one figure on what it is handed
 
 FORMAT_VERSION = 1
 _BYTES_A_ROW = 1000  # as a dict, and again as text
-
-
-def drawn_by(module: str, *arguments: Any) -> Drawing:
-    """That module's `draw(*arguments, figure)`. It is imported only if a figure is wanted, since
-    matplotlib is slow to load."""
-    return partial(_draw, module, arguments)
-
-
-def _draw(module: str, arguments: Sequence[Any], figure: "FigureBase") -> None:
-    import_module(module).draw(*arguments, figure)
 
 
 def check_row_count(count: int) -> None:

@@ -72,7 +72,7 @@ class Tally:
 
 
 class StepTally:
-    """Tallies a figure step after step. It works on many steps at once, since each call costs."""
+    """Tallies a metric step after step. It works on many steps at once, since each call costs."""
 
     _MOST_WAITING = 50_000
 

@@ -52,7 +52,7 @@ def test_uses_nothing_that_it_has_not_seen(agent, peeks):
             board.kind[hidden] = 8
             board.spoils_at[:] = 42
             simulation.truth._means *= -1
-        moves.append(next(simulation.steps).decision.step)
+        moves.append(next(simulation.steps).decision.next_cell)
     assert (moves[0] != moves[1]).any() == peeks
 
 

@@ -9,7 +9,7 @@ from bayesian_agent.modes.forage.model.simulation import world_of
 from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings, bytes_a_run
 from bayesian_agent.request import Request
-from bayesian_agent.study.mode import Condition
+from bayesian_agent.study.mode import Condition, usual_row_count
 from bayesian_agent.wording import worded
 
 _FOODS_A_ROW = 6  # the beliefs about this many weigh about as much as a row
@@ -122,4 +122,4 @@ def row_count(condition: Condition[ForageSettings], request: Request) -> int:
         meals = len(condition.runs) * settings.seats * settings.steps
         return len(condition.agents) * meals * (1 + len(settings.kinds) // _FOODS_A_ROW)
     each = {"per-step": settings.steps, "beliefs": settings.beliefs_held}.get(request.rows, 1)
-    return each * len(condition.agents) * (len(condition.runs) if request.rows == "per-run" else 1)
+    return each * usual_row_count(condition, request)

@@ -8,7 +8,7 @@ from bayesian_agent.modes.restaurant.report.measure import checkpoints, stages_s
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
 from bayesian_agent.modes.restaurant.settings.command_line import full_names
 from bayesian_agent.request import Request
-from bayesian_agent.study.mode import Condition
+from bayesian_agent.study.mode import Condition, usual_row_count
 from bayesian_agent.wording import worded
 
 MOST_COST = 5 * 10**10
@@ -78,6 +78,6 @@ def row_count(condition: Condition[RestaurantSettings], request: Request) -> int
     if request.rows == "recovery":
         return agents * settings.model.row_count * len(checkpoints(len(condition.runs)))
     if agents:
-        return agents * (len(condition.runs) if request.rows == "per-run" else 1)
+        return usual_row_count(condition, request)
     moves = sum(len(walk.moves) * walk.times for walk in settings.moves)
     return settings.model.row_count * (moves if request.rows == "per-step" else 1)

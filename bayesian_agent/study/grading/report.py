@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 
 from bayesian_agent.errors import UserError, check_memory
+from bayesian_agent.study.drawing import drawn_by
 from bayesian_agent.study.grading.attempt import BENCHMARK, Ungradable
 from bayesian_agent.study.grading.processes import play_all
 from bayesian_agent.study.grading.ranks import clearly_ahead, shared_ranks
 from bayesian_agent.study.grading.submissions import Submission, read_folder
 from bayesian_agent.study.grading.worker import marks_of
 from bayesian_agent.study.mode import Marks, Rubric, Study
-from bayesian_agent.study.result import Result, check_row_count, drawn_by
+from bayesian_agent.study.result import Result, check_row_count
 from bayesian_agent.study.tables import Row, Table, fields_of
 from bayesian_agent.text import counted, listed
 from bayesian_agent.wording import worded
 
-_BYTES_A_RUN = 200  # of one student's figures
+_BYTES_A_RUN = 200  # of one student's metrics
 
 
 def grade(study: Study[Any]) -> Result:
@@ -48,8 +49,8 @@ def grade(study: Study[Any]) -> Result:
     metric = rubric.ranked_by(study, [each.row for each in marks])
     lowest_first = metric in rubric.lower_is_better
     rows = _ranked(graded, marks, metric, lowest_first) + failed
-    figures = [name for name in fields_of([each.row for each in marks]) if name != "agent"]
-    fields = ["student", "status", "rank", "beaten_by", *figures]
+    metrics = [name for name in fields_of([each.row for each in marks]) if name != "agent"]
+    fields = ["student", "status", "rank", "beaten_by", *metrics]
     rows = [
         {name: row.get(name) for name in fields} | {"message": row.get("message", "")}
         for row in rows

@@ -47,7 +47,7 @@ def weigh(sittings: Sequence[Sitting], workers: Workers) -> list[Observed]:
     questions = defaultdict(list)
     for sitting in sittings:
         questions[sitting.player, sitting.game.model.hypotheses.digest].append(sitting)
-    # PlayedGames with different hypotheses, such as two towns, cannot be added up.
+    # Games with different hypotheses, such as two towns, cannot be added up.
     rows_of = Counter(player for player, _ in questions)
     players = []
     for (player, _), own in questions.items():

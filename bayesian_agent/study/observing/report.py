@@ -6,10 +6,11 @@ from functools import partial
 from statistics import fmean
 
 from bayesian_agent.observer import Verdict
+from bayesian_agent.study.drawing import drawn_by
 from bayesian_agent.study.observing.games import PlayedGame
 from bayesian_agent.study.observing.measure import Observed, by_game, weigh
 from bayesian_agent.study.observing.sources import Sources
-from bayesian_agent.study.result import Result, drawn_by
+from bayesian_agent.study.result import Result
 from bayesian_agent.study.tables import Row, Table, fields_of
 from bayesian_agent.study.workers import Workers
 from bayesian_agent.text import counted, listed

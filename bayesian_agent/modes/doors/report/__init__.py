@@ -6,8 +6,9 @@ from bayesian_agent.modes.doors.report.measure import measure
 from bayesian_agent.modes.doors.report.rows import ExperimentResult
 from bayesian_agent.modes.doors.report.tables import tables
 from bayesian_agent.modes.doors.settings import DoorsSettings
+from bayesian_agent.study.drawing import drawn_by
 from bayesian_agent.study.mode import Study
-from bayesian_agent.study.result import Report, drawn_by
+from bayesian_agent.study.result import Report
 from bayesian_agent.text import canonical
 
 

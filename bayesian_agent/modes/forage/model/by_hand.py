@@ -7,8 +7,8 @@ import numpy as np
 from bayesian_agent.arrays import NOTHING
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Update
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
 
 
 class ByHand:
@@ -37,6 +37,7 @@ def steered(decision: Decision, offer: Offer, cell: int, eats: bool = True) -> D
     """With the first forager sent to this cell instead, or without a grid to this plate."""
     there = ((offer.body == 0) & (offer.cell == cell)).nonzero()[0]
     entry = decision.entry.copy()
-    step = np.full(len(entry), NOTHING) if decision.step is None else decision.step.copy()
-    entry[0], step[0] = there[0] if eats and len(there) else NOTHING, cell
-    return replace(decision, entry=entry, step=step)
+    given = decision.next_cell
+    next_cell = np.full(len(entry), NOTHING) if given is None else given.copy()
+    entry[0], next_cell[0] = there[0] if eats and len(there) else NOTHING, cell
+    return replace(decision, entry=entry, next_cell=next_cell)

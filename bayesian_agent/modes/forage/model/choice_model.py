@@ -18,7 +18,7 @@ from bayesian_agent.arrays import Floats, Ints, keep_freed_memory
 from bayesian_agent.errors import UserError
 from bayesian_agent.modes.forage.model.chance_of_highest import chance_of_highest
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
-from bayesian_agent.modes.forage.model.step import Meals, Outcome
+from bayesian_agent.modes.forage.model.records import Meals, Outcome
 from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 from bayesian_agent.observer import LAPSES, ChoiceModel, Choices, Column, Hypotheses, with_lapses

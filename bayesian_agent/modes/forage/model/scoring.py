@@ -9,7 +9,7 @@ from bayesian_agent.modes.forage.model.world.terrain import regions_of
 
 
 class Score:
-    """One strategy's figures as they stand: each is (runs,), the mean over its foragers.
+    """One strategy's metrics as they stand: each is (runs,), the mean over its foragers.
 
     Where foragers breed, those are its living ones, and it survives while any is left.
     """

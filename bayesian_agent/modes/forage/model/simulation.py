@@ -23,7 +23,7 @@ from bayesian_agent.modes.forage.model.agent.strategies import Strategy, is_orac
 from bayesian_agent.modes.forage.model.agent.student import StudentPolicy
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
 from bayesian_agent.modes.forage.model.knowledge.regions import RegionalKnowledge
-from bayesian_agent.modes.forage.model.step import Decision, Meals, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.model.world.buffet import Buffet
 from bayesian_agent.modes.forage.model.world.foragers import Foragers

@@ -7,8 +7,9 @@ from bayesian_agent.modes.forage.report import findings, rows
 from bayesian_agent.modes.forage.report.measure import Measurements
 from bayesian_agent.modes.forage.report.tables import tables
 from bayesian_agent.modes.forage.settings import ForageSettings
+from bayesian_agent.study.drawing import drawn_by
 from bayesian_agent.study.mode import Study
-from bayesian_agent.study.result import Report, drawn_by
+from bayesian_agent.study.result import Report
 from bayesian_agent.study.tables import Row
 
 

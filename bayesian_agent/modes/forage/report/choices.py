@@ -4,8 +4,8 @@ import numpy as np
 
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.knowledge import Update
+from bayesian_agent.modes.forage.model.records import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.simulation import Simulation
-from bayesian_agent.modes.forage.model.step import Decision, Meals, Offer, Outcome
 
 Columns = dict[str, np.ndarray]  # the last axis has an entry for each meal
 

@@ -11,7 +11,7 @@ from bayesian_agent.ui.show import fact_name
 
 
 def facts_of(frame: ForageFrame, settings: ForageSettings) -> dict[str, str]:
-    """A metric that does not exist yet, such as the last meal's before any, is left out."""
+    """A figure that does not exist yet, such as the last meal's before any, is left out."""
     first, digits = frame.snapshots[0], digits_of(settings)
     names = [food.name for food in settings.kinds]
     facts = _of_foods(first, names, digits)

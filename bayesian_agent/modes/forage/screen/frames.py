@@ -11,9 +11,9 @@ from bayesian_agent.beliefs import Belief, Conjugate, Normal
 from bayesian_agent.modes.forage.model.agent.policies import Policy, SelectorPolicy
 from bayesian_agent.modes.forage.model.agent.strategies import is_oracle
 from bayesian_agent.modes.forage.model.agent.student import StudentPolicy
+from bayesian_agent.modes.forage.model.records import Reason
 from bayesian_agent.modes.forage.model.scoring import covers
 from bayesian_agent.modes.forage.model.simulation import ForageStep, Simulation
-from bayesian_agent.modes.forage.model.step import Reason
 from bayesian_agent.modes.forage.screen.match import Match
 from bayesian_agent.ui.history import History
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from bayesian_agent.beliefs import Belief
-from bayesian_agent.modes.forage.model.step import Option
+from bayesian_agent.modes.forage.model.records import Option
 from bayesian_agent.modes.forage.model.world.truth import CONTEXT_NAMES
 from bayesian_agent.modes.forage.screen.frames import YOU, Snapshot
 from bayesian_agent.modes.forage.screen.looks import Look, food_word, gain_colour, signed

@@ -153,8 +153,8 @@ class View(ABC):
         else:
             spans.append("The others' energy: ")
             entries = [(body.agent, round(body.energy)) for body in snapshot.others]
-        for agent, metric in entries:
-            entry = unbroken(f"{agent[0].upper()} {agent} {metric}")
+        for agent, number in entries:
+            entry = unbroken(f"{agent[0].upper()} {agent} {number}")
             spans.append((f"{entry}  ", agent_colour(agent, self.agents)))
         return spans
 

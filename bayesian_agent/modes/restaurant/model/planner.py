@@ -55,23 +55,23 @@ def plan(town: Town, traits: Traits) -> Iterator[MoveValues]:
     payments = _Payments(traits, town.total_time)
     value: dict[Spot, Floats] = {}  # of being at each spot, with a row for each delay
     for elapsed in reversed(range(town.total_time)):
-        next_value = _MeanOverSights(value, town, traits)  # from the moment after this one
+        next_value = _MeanOverSights(value, town, traits)  # just `value`, if nothing can be shut
         value = {}
         # This moment may be thought about from any earlier one: from 0 to `elapsed` steps before.
-        delay, delay_plus_1 = slice(0, elapsed + 1), slice(1, elapsed + 2)
+        each_delay, each_delay_plus_1 = slice(0, elapsed + 1), slice(1, elapsed + 2)
         # The one difference between the planners. The naive walker expects to choose here as it
         # would from afar. The sophisticated one knows that by then its delay will be 0.
-        imagined_delay = delay if traits.naive else _DELAY_0
+        imagined_delay = each_delay if traits.naive else _DELAY_0
         for spot in town.reachable[elapsed]:
             state = State(elapsed, spot)
             if moves := town.moves(state):
-                onward = [next_value[to][delay_plus_1] for to in moves.values()]
-                utility = _stack_and_add(onward, payments.street[delay])
-                foreseen = utility[:, imagined_delay]
+                onward = [next_value[to][each_delay_plus_1] for to in moves.values()]
+                utility = _stack_and_add(onward, payments.street[each_delay])
+                foreseen = utility[:, imagined_delay]  # (moves, delays), or (moves, 1)
                 value[spot] = _expected(utility, foreseen, traits.alpha)
                 yield MoveValues(state, utility, foreseen)
             else:
-                value[spot] = payments.at_the_end(town, state)[delay]
+                value[spot] = payments.at_the_end(town, state)[each_delay]
 
 
 class _MeanOverSights(dict[Spot, Floats]):
@@ -119,10 +119,10 @@ def _stack_and_add(values: list[Floats], payment: Floats) -> Floats:
 
 
 def _expected(utility: Floats, foreseen: Floats, alpha: Any) -> Floats:
-    """The mean utility, when moves are made in proportion to exp(alpha * foreseen)."""
+    """The mean utility under a softmax: moves are made in proportion to exp(alpha * foreseen)."""
     if len(utility) == 1:
         return utility[0]
-    odds = alpha * (foreseen - np.maximum.reduce(foreseen))
+    log_odds = alpha * (foreseen - np.maximum.reduce(foreseen))
     # Odds below exp(-100) vanish beside the best move's 1, and exp is slow where it underflows.
-    np.exp(np.maximum(odds, -100, out=odds), out=odds)
+    odds = np.exp(np.maximum(log_odds, -100, out=log_odds), out=log_odds)
     return np.add.reduce(odds * utility) / np.add.reduce(odds)

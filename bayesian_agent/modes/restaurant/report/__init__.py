@@ -7,8 +7,9 @@ from typing import Any
 
 from bayesian_agent.modes.restaurant.report import findings, measure, rows, tables
 from bayesian_agent.modes.restaurant.settings import RestaurantSettings
+from bayesian_agent.study.drawing import Drawing, drawn_by
 from bayesian_agent.study.mode import Study
-from bayesian_agent.study.result import Drawing, Report, drawn_by
+from bayesian_agent.study.result import Report
 
 
 def report(study: Study[RestaurantSettings]) -> Report:

@@ -6,7 +6,7 @@
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.agent.policies import Policy
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome
 
 
 class ForageAgent:

@@ -9,7 +9,7 @@ from bayesian_agent.beliefs import Belief
 from bayesian_agent.draws import Draws
 from bayesian_agent.draws.ahead import FEW_SOURCES, drawn_ahead
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
-from bayesian_agent.modes.forage.model.step import Menu, Offer
+from bayesian_agent.modes.forage.model.records import Menu, Offer
 from bayesian_agent.options import Options
 
 
@@ -20,7 +20,7 @@ class SelectorInputs:
         self.knowledge, self.meals_a_step, self._bodies = knowledge, meals_a_step, bodies
         self._table = drawn_ahead(bodies.each(knowledge.kinds))  # (kinds, bodies), flat
 
-    def draws(self, offer: Offer) -> Draws:
+    def draws_by_kind(self, offer: Offer) -> Draws:
         """A source for each entry. A body's foods of one kind share theirs."""
         tick = offer.status.tick
         if isinstance(offer, Menu):

@@ -9,7 +9,7 @@ from bayesian_agent.arrays import NOTHING, Floats
 from bayesian_agent.choice import Epsilon
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.agent.policies import Policy, SelectorPolicy
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.world import World
 
 
@@ -27,8 +27,8 @@ class _MixedPolicies(Policy):
 
     def decide(self, offer: Offer, draws: Draws) -> Decision:
         strategy = self._strategy = offer.status.strategy.copy()
-        entry, step = np.full((2, len(draws)), NOTHING)
-        commits = np.zeros(len(draws), bool)
+        entry, next_cell = np.full((2, len(draws)), NOTHING)
+        keeps_target = np.zeros(len(draws), bool)
         parts = []
         for number, policy in enumerate(self._policies):
             members = strategy == number
@@ -36,11 +36,13 @@ class _MixedPolicies(Policy):
             part = policy.decide(theirs, draws)
             choosers = (part.entry != NOTHING).nonzero()[0]
             entry[choosers] = whereabouts[part.entry[choosers]]
-            commits |= members & part.commits
-            if part.step is not None:
-                step[members] = part.step[members]
+            keeps_target |= members & part.keeps_target
+            if part.next_cell is not None:
+                next_cell[members] = part.next_cell[members]
             parts.append(part)
-        return Decision(entry, commits, lambda body: parts[strategy[body]].reason(body), step)
+        return Decision(
+            entry, keeps_target, lambda body: parts[strategy[body]].reason(body), next_cell
+        )
 
     def learn(self, outcome: Outcome) -> None:
         meals = outcome.meals

@@ -11,7 +11,7 @@ from bayesian_agent.beliefs import Belief
 from bayesian_agent.choice import Epsilon
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.agent.food_options import FoodOptions, SelectorInputs
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome
 from bayesian_agent.selector_base import Selector
 
 # The belief about each entry of an offer: `Knowledge.about`, or for an oracle `Truth.as_belief`.
@@ -42,12 +42,12 @@ class SelectorPolicy(Policy):
         worth = offer.less_the_walk(score, self.settings.step_cost)
         choice = offer.argmax(worth, draws, self.epsilon(offer), self.floor)
         reason = partial(offer.reason, score, worth, choice)
-        return Decision(choice.option, self.settings.commit, reason)
+        return Decision(entry=choice.option, keeps_target=self.settings.commit, reason=reason)
 
     def scores(self, offer: Offer) -> Floats:
-        """One for each entry. For Thompson sampling, it is a draw from the belief."""
+        """One for each entry. Thompson draws once for each kind, so two foods of a kind tie."""
         options = FoodOptions(self.beliefs(offer), offer, self.inputs)
-        return self.selector.score(options, self.inputs.draws(offer))
+        return self.selector.score(options, self.inputs.draws_by_kind(offer))
 
     def epsilon(self, offer: Offer) -> Epsilon:
         return self.selector.epsilon
@@ -61,5 +61,5 @@ class ComparingPolicy(SelectorPolicy):
             return np.zeros(0)
         table, in_sight = self.inputs.knowledge.everything(offer)
         options = FoodOptions(self.beliefs(table), table, self.inputs, in_sight)
-        scores = self.selector.score(options, self.inputs.draws(table))
+        scores = self.selector.score(options, self.inputs.draws_by_kind(table))
         return np.broadcast_to(scores, options.mean.shape)[in_sight].astype(float)

@@ -12,7 +12,7 @@ from bayesian_agent.choice import Choice
 from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.agent.policies import Policy
 from bayesian_agent.modes.forage.model.knowledge import Knowledge
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome, Reason
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome, Reason
 from bayesian_agent.settings import MOST_RUNS
 from bayesian_agent.students import Student
 

@@ -12,7 +12,7 @@ from bayesian_agent.modes.forage.model.knowledge.families import FAMILIES
 from bayesian_agent.modes.forage.model.knowledge.in_energy import InEnergy, units_of
 from bayesian_agent.modes.forage.model.knowledge.meal_tally import MealTally
 from bayesian_agent.modes.forage.model.knowledge.store import BeliefStore
-from bayesian_agent.modes.forage.model.step import Births, Meals, Menu, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Births, Meals, Menu, Offer, Outcome
 from bayesian_agent.modes.forage.settings import ForageSettings
 
 

@@ -9,7 +9,7 @@ from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Conjugate, Normal
 from bayesian_agent.modes.forage.model.knowledge import Knowledge, Update
 from bayesian_agent.modes.forage.model.knowledge.families import by_food
-from bayesian_agent.modes.forage.model.step import Births, Meals, Offer
+from bayesian_agent.modes.forage.model.records import Births, Meals, Offer
 from bayesian_agent.modes.forage.model.world.terrain import regions_of, terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 

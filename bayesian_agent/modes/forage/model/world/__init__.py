@@ -11,7 +11,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome
 from bayesian_agent.modes.forage.model.world.foragers import Foragers
 from bayesian_agent.modes.forage.model.world.truth import Truth
 
@@ -22,7 +22,7 @@ class World(ABC):
     goal: ClassVar[str]  # the metric by which agents are ranked
     unused_settings: ClassVar[dict[str, str]] = {}  # those that it never reads, and why
     needs_oracle: ClassVar[bool]  # whether regret is measured by running one beside the agent
-    offers_few: ClassVar[bool]  # foods at a step, so that several agents gain by stepping together
+    offers_few: ClassVar[bool]  # whether offers are so short that agents gain by sharing a step
     step_metrics: ClassVar[tuple[str, ...]] = ()  # those of a single step that are worth a curve
 
     def __init__(self, truth: Truth, foragers: Foragers, draws: Draws) -> None:

@@ -13,7 +13,7 @@ _NO_SIGHTINGS = Sightings(*np.zeros((4, 0), np.intp))
 
 
 class Board:
-    """Arrays are (slots, runs), and a *food* is a flat index into them."""
+    """Arrays are (slots, runs), and a food's *id* is its flat index into them."""
 
     def __init__(self, settings: ForageSettings, terrain: Field, draws: Draws) -> None:
         self.settings, self.terrain = settings, terrain

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.step import Decision, Menu, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Menu, Outcome
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.model.world.foragers import Foragers
 from bayesian_agent.modes.forage.model.world.truth import Truth
@@ -41,7 +41,7 @@ class Buffet(World):
         if self._truth_moves or not foragers.tick:
             self._best = self._true_means().max(axis=0)
         context = self._status.context
-        meals, mean = self.truth.serve(self._bodies, kind, foragers.cell, context, draws)
+        meals, mean = self.truth.sample_meals(self._bodies, kind, foragers.cell, context, draws)
         self._shortfall = self._best - mean
         self._regret += self._shortfall
         foragers.eat(_EVERYONE, meals.energy)

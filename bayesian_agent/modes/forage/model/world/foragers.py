@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesian_agent.arrays import Bools, Floats, Ints
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.step import Births, Status
+from bayesian_agent.modes.forage.model.records import Births, Status
 from bayesian_agent.modes.forage.model.world.terrain import terrain_of
 from bayesian_agent.modes.forage.model.world.truth import Truth
 from bayesian_agent.modes.forage.settings import ForageSettings

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesian_agent.arrays import NOTHING, Bools, Ints
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.step import Decision, Meals, Offer, Outcome
+from bayesian_agent.modes.forage.model.records import Decision, Meals, Offer, Outcome
 from bayesian_agent.modes.forage.model.world import World
 from bayesian_agent.modes.forage.model.world.board import Board
 from bayesian_agent.modes.forage.model.world.foragers import Foragers
@@ -22,58 +22,58 @@ class Grid(World):
     def __init__(self, truth: Truth, foragers: Foragers, draws: Draws) -> None:
         super().__init__(truth, foragers, draws)
         self.board = Board(self.settings, self.terrain, self._one_for_each_run(draws))
-        # The board gives each food a number. This is the one that each body is walking to.
+        # The board gives each piece of food an id. A target is the id that a body is walking to.
         self.target = np.full(len(draws), NOTHING)
 
     def observe(self, draws: Draws) -> Offer:
         """A forager that has no target looks about."""
         deciding = self.foragers.alive & (self.target == NOTHING)
         self._status = self.foragers.status(deciding, self.truth)
-        food, body, cell, distance = self.board.in_sight(self.foragers.cell, deciding)
-        self._food_of_entry = food
-        return Offer(self._status, body, self.board.kind_of(food), cell, distance)
+        food_id, body, cell, distance = self.board.in_sight(self.foragers.cell, deciding)
+        self._food_id_of_entry = food_id
+        return Offer(self._status, body, self.board.kind_of(food_id), cell, distance)
 
     def act(self, decision: Decision, draws: Draws) -> Outcome:
-        foragers, board, alive = self.foragers, self.board, self.foragers.alive
+        foragers, board, alive_at_start = self.foragers, self.board, self.foragers.alive
         hunters = self._take_aim(decision)
         arrived = self._move(hunters, decision, draws)
         meals = self._eat(arrived, draws)
         foragers.pay(self.settings.step_cost)
         board.spoil(draws.tick)
-        self._drop_lost_targets(hunters, keeps_target=foragers.alive & decision.commits)
-        board.grow(self._one_for_each_run(draws), self._inhabited(alive))
+        self._drop_lost_targets(hunters, keeps_target=foragers.alive & decision.keeps_target)
+        board.grow(self._one_for_each_run(draws), self._inhabited(alive_at_start))
         births = foragers.breed(draws) if self.settings.breeding else None
-        return Outcome(alive, meals, births)
+        return Outcome(alive_at_start, meals, births)
 
     def _take_aim(self, decision: Decision) -> Ints:
         """Each chosen food becomes a target. Returns the hunters: all bodies that have one."""
         choosers = (decision.entry != NOTHING).nonzero()[0]
         chosen_entries = decision.entry[choosers]
-        self.target[choosers] = self._food_of_entry[chosen_entries]
+        self.target[choosers] = self._food_id_of_entry[chosen_entries]
         return (self.target != NOTHING).nonzero()[0]
 
     def _move(self, hunters: Ints, decision: Decision, draws: Draws) -> Ints:
         """Hunters step toward their food, and the rest at random. Returns those who got there."""
         here, goal = self.foragers.cell, self.board.cell.take(self.target[hunters])
-        there = self.terrain.stroll(here, draws)
+        there = self.terrain.stroll(here, draws)  # for everyone, and then replaced for hunters
         if len(hunters):
             there[hunters] = self.terrain.toward(here[hunters], goal)
-        if decision.step is not None:
-            there = np.where(decision.step != NOTHING, decision.step, there)
+        if decision.next_cell is not None:
+            there = np.where(decision.next_cell != NOTHING, decision.next_cell, there)
         self.foragers.cell = np.where(self.foragers.alive, there, here)
         return hunters[there[hunters] == goal]
 
     def _eat(self, arrived: Ints, draws: Draws) -> Meals | None:
-        eaters, food = self._at_food(arrived)
+        eaters, food_id = self._at_food(arrived)
         if not len(eaters):
             return None
         if self.settings.seats > 1:  # where several reach one food, one of them wins it
-            foods, contest = np.unique(food, return_inverse=True)
+            foods, contest = np.unique(food_id, return_inverse=True)
             won = lottery(contest, draws[eaters].rekeyed("contest"), len(foods))
-            eaters, food = eaters[won], food[won]
-        self.board.remove(food)
-        kind, cell = self.board.kind_of(food), self.foragers.cell[eaters]
-        meals, _ = self.truth.serve(eaters, kind, cell, self._status.context, draws)
+            eaters, food_id = eaters[won], food_id[won]
+        self.board.remove(food_id)
+        kind, cell = self.board.kind_of(food_id), self.foragers.cell[eaters]
+        meals, _ = self.truth.sample_meals(eaters, kind, cell, self._status.context, draws)
         self.foragers.eat(eaters, meals.energy)
         return meals
 

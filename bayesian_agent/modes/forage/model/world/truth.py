@@ -5,7 +5,7 @@ import numpy as np
 from bayesian_agent.arrays import Floats, Ints
 from bayesian_agent.beliefs import Belief, Normal
 from bayesian_agent.draws import Draws
-from bayesian_agent.modes.forage.model.step import Meals, Offer
+from bayesian_agent.modes.forage.model.records import Meals, Offer
 from bayesian_agent.modes.forage.model.world.meals import meals_of
 from bayesian_agent.modes.forage.model.world.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
@@ -69,7 +69,7 @@ class Truth:
             mean = mean + settings.relief * _wave(along + self._crest.take(food))
         return mean.clip(self.meals.lowest, self.meals.highest)
 
-    def serve(
+    def sample_meals(
         self, body: Ints, kind: Ints, cell: Ints, context: Ints | None, draws: Draws
     ) -> tuple[Meals, Floats]:
         """Meals for these bodies, in order, and their means. `context` and `draws` are for all."""

@@ -15,7 +15,7 @@ from bayesian_agent.draws import Draws
 from bayesian_agent.modes.forage.model.agent.policies import Beliefs, Policy
 from bayesian_agent.modes.forage.model.agent.route_planner.memory import Memory
 from bayesian_agent.modes.forage.model.agent.route_planner.routes import Routes, best_few
-from bayesian_agent.modes.forage.model.step import Decision, Offer, Outcome, Reason, Status
+from bayesian_agent.modes.forage.model.records import Decision, Offer, Outcome, Reason, Status
 from bayesian_agent.modes.forage.model.world.terrain import terrain_of
 from bayesian_agent.modes.forage.settings import ForageSettings
 
@@ -81,7 +81,7 @@ class RoutePlanner(Policy):
             return Reason(options[0] if options else None, options[1:], planned=True)
 
         entry = np.where(bite > 0, lying, NOTHING)[move, self.bodies]
-        return Decision(entry, False, reason, step=moves[move, self.bodies])
+        return Decision(entry, False, reason, next_cell=moves[move, self.bodies])
 
     def learn(self, outcome: Outcome) -> None:
         if outcome.births:

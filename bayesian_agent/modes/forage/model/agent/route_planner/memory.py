@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bayesian_agent.arrays import Floats, Ints
-from bayesian_agent.modes.forage.model.step import Offer
+from bayesian_agent.modes.forage.model.records import Offer
 from bayesian_agent.modes.forage.model.world.terrain import Field
 
 _LOOKOUTS = 50

@@ -103,10 +103,10 @@ class Menu(Offer):
 @dataclass(slots=True)
 class Decision:
     entry: Ints  # for each body, its entry in the offer, or NOTHING
-    commits: bool | Bools  # whether to keep that target beyond this step
+    keeps_target: bool | Bools  # beyond this step, or else it decides again at the next
     # Reads one deciding body's reason out of the arrays.
     reason: Callable[[int], Reason] = lambda body: Reason(None, [])
-    step: Ints | None = None  # a neighbouring cell to go to, or NOTHING for the usual move
+    next_cell: Ints | None = None  # a neighbour to go to, or NOTHING for the usual move
 
 
 @dataclass(slots=True)
