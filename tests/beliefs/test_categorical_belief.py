@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bayesian_agent.beliefs import Categorical
 from bayesian_agent.draws import Draws
@@ -35,3 +37,14 @@ def test_payoffs_are_a_belief_that_selectors_can_use():
     drawn = payoffs.draw(Draws.for_runs(0, range(runs)).each(2))
     assert (drawn[0] == -drawn[1]).all()
     assert drawn[0].mean() == pytest.approx(0.6, abs=4 * 0.8 / runs**0.5)
+
+
+LOG_WEIGHTS = st.floats(-1e6, 1e6) | st.floats(-3, 3) | st.just(-np.inf)
+
+
+@given(st.lists(st.tuples(LOG_WEIGHTS, LOG_WEIGHTS), min_size=1, max_size=5))
+def test_two_hypotheses_have_the_evidence_that_they_would_beside_an_impossible_third(pairs):
+    """Two take a shortcut, which must not move a seeded run by one bit."""
+    two = np.array(pairs).T
+    three = np.vstack([two, np.full(len(pairs), -np.inf)])
+    assert Categorical(two).log_evidence.tolist() == Categorical(three).log_evidence.tolist()
